@@ -1,0 +1,98 @@
+import Flatbush from "flatbush";
+import { extentOf } from "./bbox.ts";
+import type { Box, Line, Polygon, Position } from "./types.ts";
+import { unwrapRing } from "./unwrap.ts";
+
+/** Degrees, about 0.1 µm: what rounding may put between an edge and a point that is on it. */
+const ON_EDGE = 1e-12;
+const EDGES_PER_BOX = 8;
+
+type Place = "inside" | "edge" | "outside";
+
+/** Finds which of the boxes meet a given one. */
+export function indexBoxes(boxes: Box[]): (...box: Box) => number[] {
+  if (boxes.length === 0) return () => [];
+  const index = new Flatbush(boxes.length);
+  for (const box of boxes) index.add(...box);
+  index.finish();
+  return (west, south, east, north) => index.search(west, south, east, north);
+}
+
+/** Places points against a plane ring, by counting the edges that a ray to the east crosses. */
+export function ringLocator(ring: Line): (x: number, y: number) => Place {
+  const boxes: Box[] = [];
+  for (let i = 0; i < ring.length - 1; i += EDGES_PER_BOX) {
+    boxes.push(extentOf(ring.slice(i, i + EDGES_PER_BOX + 1)));
+  }
+  const search = boxes.length > 4 ? indexBoxes(boxes) : () => boxes.keys();
+  return (x, y) => {
+    let inside = false;
+    for (const box of search(x - ON_EDGE, y, Infinity, y)) {
+      const end = Math.min((box + 1) * EDGES_PER_BOX, ring.length - 1);
+      for (let i = box * EDGES_PER_BOX; i < end; i++) {
+        const a = ring[i]!, b = ring[i + 1]!;
+        if ((a[1] - y) * (b[1] - y) > 0) continue;
+        if (a[1] === b[1]) {
+          if ((a[0] - x) * (b[0] - x) <= 0) return "edge";
+          continue;
+        }
+        const ahead = a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]) - x;
+        if (Math.abs(ahead) <= ON_EDGE) return "edge";
+        if (ahead > 0 && a[1] > y !== b[1] > y) inside = !inside;
+      }
+    }
+    return inside ? "inside" : "outside";
+  };
+}
+
+/** The multiples of 360 that bring some of an unwrapped box into the range -180 to 180. */
+export function worldShifts([west, , east]: Box): number[] {
+  const shifts = [];
+  for (let turn = Math.ceil((-180 - east) / 360); west + turn * 360 <= 180; turn++) {
+    shifts.push(turn * 360);
+  }
+  return shifts;
+}
+
+/** Finds the zones that hold a point, in order. A point on a border is inside. */
+export function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
+  const boxes: Box[] = [];
+  const rings: { zone: number; shell: number; isHole: boolean; at(point: Position): Place }[] = [];
+  let shell = 0;
+  zones.forEach((polygons, zone) => {
+    for (const polygon of polygons) {
+      shell++;
+      polygon.map(unwrapRing).forEach((ring, i) => {
+        const box = extentOf(ring);
+        let locate: ReturnType<typeof ringLocator> | undefined;
+        for (const shift of worldShifts(box)) {
+          boxes.push([box[0] + shift - ON_EDGE, box[1], box[2] + shift + ON_EDGE, box[3]]);
+          const at = (point: Position) =>
+            (locate ??= ringLocator(ring))(point[0] - shift, point[1]);
+          rings.push({ zone, shell, isHole: i > 0, at });
+        }
+      });
+    }
+  });
+  const search = indexBoxes(boxes);
+
+  return (point) => {
+    const found: number[] = [];
+    let excluded = 0;
+    // Backwards, so that a polygon's holes come before its shell.
+    for (const i of search(point[0], point[1], point[0], point[1]).sort((a, b) => b - a)) {
+      const ring = rings[i]!;
+      if (ring.shell === excluded || ring.zone === found.at(-1)) continue;
+      const place = ring.at(point);
+      if (ring.isHole && place === "inside") excluded = ring.shell;
+      if (!ring.isHole && place !== "outside") found.push(ring.zone);
+    }
+    return found.reverse();
+  };
+}
+
+/** A test of whether any of the polygons holds a point. Build it once for many points. */
+export function containment(polygons: Polygon[]): (point: Position) => boolean {
+  const zonesAt = zoneFinder([polygons]);
+  return (point) => zonesAt(point).length > 0;
+}
