@@ -1,0 +1,12 @@
+// deno-lint-ignore-file no-console
+import { redact } from "../mapbox/token.ts";
+import { NAME } from "../version.ts";
+
+/** For commands only. While the server runs, stdout belongs to the protocol. */
+export function print(text: string): void {
+  console.log("%s", text);
+}
+
+export function warn(message: string): void {
+  console.error("%s", `${NAME}: ${redact(message)}`);
+}

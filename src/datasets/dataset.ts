@@ -1,0 +1,36 @@
+import type { Feature } from "../geo/types.ts";
+
+/** What a dataset holds, which decides how a map draws it. */
+export type DatasetKind =
+  /** Points in the order that the result numbered them. */
+  | "places"
+  /** One line per route, best first. The others are alternatives to it. */
+  | "routes"
+  /** One feature per isochrone contour, smallest first. */
+  | "contours"
+  /** Stops in visiting order, then the line through them. */
+  | "trip"
+  /** The road-matched pieces of a trace. */
+  | "match"
+  /** Anything else: zones, buffers, a user's file, rows with no location. */
+  | "data";
+
+/** A stored result. */
+export interface Dataset {
+  /** What it holds. */
+  kind: DatasetKind;
+  /** A few words for a legend. */
+  title: string;
+  /** Feature n of a result is `features[n - 1]`. */
+  features: Feature[];
+  /** Drawn with the features, but no part of the data: a route's stops, an origin, a raw trace. */
+  backdrop?: Feature[];
+  /** Credit that Mapbox asks to have passed on. */
+  attribution?: string;
+}
+
+export const REF_PREFIX = "mapbox://ref/";
+
+export function toGeoJson({ features, attribution }: Dataset): object {
+  return { type: "FeatureCollection", features, attribution };
+}

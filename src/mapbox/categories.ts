@@ -1,0 +1,52 @@
+import { ToolError } from "../errors.ts";
+import { quote } from "../format.ts";
+import { didYouMean } from "../suggest.ts";
+import KNOWN_IDS from "./category_ids.json" with { type: "json" };
+import type { Mapbox } from "./client.ts";
+import { type Categories, listCategories } from "./search.ts";
+
+export const CATEGORY_IDS: readonly string[] = KNOWN_IDS;
+
+const KEEP_MS = 24 * 60 * 60 * 1000;
+const MOST_KEPT = 50;
+
+/** The one response that is kept: it is the same for every account, and holds no results. */
+const kept = new Map<string, { list: Categories; expires: number }>();
+
+/** Mapbox's current list or, with no token, the ids that this release knows. */
+export async function categories(mapbox: Mapbox, language?: string): Promise<Categories> {
+  if (!mapbox.hasToken && !language) {
+    return { listItems: CATEGORY_IDS.map((canonical_id) => ({ canonical_id })) };
+  }
+  const key = `${mapbox.endpoint} ${language ?? ""}`;
+  const known = kept.get(key);
+  if (known && known.expires > Date.now()) return known.list;
+  const list = await listCategories(mapbox, language);
+  if (kept.size >= MOST_KEPT) kept.clear();
+  kept.set(key, { list, expires: Date.now() + KEEP_MS });
+  return list;
+}
+
+/**
+ * The id that a category's name stands for: "Coffee shops" is `coffee_shop`. The API answers an
+ * unknown id with an empty list, which would read as "there are none".
+ */
+export async function categoryId(mapbox: Mapbox, name: string): Promise<string> {
+  const typed = name.trim().toLowerCase().normalize("NFD").replace(/\p{M}/gu, "")
+    .replace(/[\s-]+/g, "_");
+  const forms = [
+    typed,
+    typed.replace(/s$/, ""),
+    typed.replace(/ies$/, "y"),
+    typed.replace(/es$/, ""),
+  ];
+  const among = (ids: readonly string[]): string | undefined =>
+    forms.find((id) => ids.includes(id));
+  const id = among(CATEGORY_IDS) ??
+    among((await categories(mapbox)).listItems.map((item) => item.canonical_id));
+  if (id) return id;
+  throw new ToolError(
+    `Unknown category ${quote(name)}.${didYouMean(typed, CATEGORY_IDS, 5)} ` +
+      "mapbox://categories lists them all. For a name or a brand, search by text instead.",
+  );
+}

@@ -1,0 +1,17 @@
+/**
+ * Mapbox search and routing, offline geometry and maps as tools for AI agents.
+ *
+ * @module
+ */
+
+export type { Dataset } from "./datasets/dataset.ts";
+export type { Store } from "./datasets/store.ts";
+export { ConfigError, ToolError } from "./errors.ts";
+export { createServer } from "./mcp/server.ts";
+export { runStdio } from "./mcp/stdio.ts";
+export type { Settings, Toolset } from "./settings.ts";
+export type { Caller } from "./tools/context.ts";
+export type { ToolListing } from "./tools/schema.ts";
+export { defineTool } from "./tools/tool.ts";
+export type { Answer, Tool, ToolContext, ToolResult } from "./tools/tool.ts";
+export { Toolbox, type ToolboxOptions } from "./tools/toolbox.ts";

@@ -1,0 +1,120 @@
+import { ToolError } from "../errors.ts";
+import { count, join } from "../format.ts";
+import { redact } from "../mapbox/token.ts";
+import { readArguments } from "./arguments.ts";
+import { fit } from "./fit.ts";
+import type { Answer, CommonFields, Tool, ToolContext, ToolResult } from "./tool.ts";
+
+/** A question for the user. Its ticket fetches the result for whichever option they pick. */
+export interface Question {
+  /** What to ask. */
+  message: string;
+  /** The options. */
+  labels: string[];
+  /** Holds the results until the answer comes. */
+  ticket: string;
+}
+
+/** A call's result, and a question that could narrow it. */
+export interface Outcome {
+  /** The whole result, which stands if nothing is picked. */
+  result: ToolResult;
+  /** Only for a caller that can ask. */
+  question?: Question;
+}
+
+/** The one wrapper around every tool: arguments in, a result within its budget out. */
+export async function runTool(
+  tool: Tool,
+  rawArguments: unknown,
+  context: ToolContext,
+  canAsk: boolean,
+): Promise<Outcome> {
+  try {
+    const args = readArguments(tool.input, rawArguments, (message) => context.notes.warn(message));
+    const answer = await tool.run(args, context);
+    const result = await present(tool, args, answer, context);
+    if (!canAsk || !answer.choice) return { result };
+
+    const { question: message, options } = answer.choice;
+    const narrowed = options.map((option) => present(tool, args, option.answer, context));
+    const ticket = await context.datasets.stash([result, ...await Promise.all(narrowed)]);
+    return { result, question: { message, labels: options.map(({ label }) => label), ticket } };
+  } catch (error) {
+    context.signal.throwIfAborted();
+    return { result: failure(error, context) };
+  }
+}
+
+/** The result for the option picked, or the whole one. Undefined if the ticket has expired. */
+export async function pickResult(
+  { datasets }: ToolContext,
+  ticket: string,
+  index: number | undefined,
+): Promise<ToolResult | undefined> {
+  const results = await datasets.recall(ticket);
+  if (!Array.isArray(results)) return undefined;
+  const [whole, ...narrowed] = results as ToolResult[];
+  return narrowed[index ?? -1] ?? whole;
+}
+
+async function present(
+  tool: Tool,
+  args: Record<string, unknown>,
+  { data, dataset, wantsGeometry = false, attachments = [], meta }: Answer<Record<string, unknown>>,
+  { datasets, mapbox, notes, settings }: ToolContext,
+): Promise<ToolResult> {
+  const ref = dataset && await datasets.save(dataset);
+  const common: CommonFields = {
+    ...ref && { ref, mapboxRender: { ref } },
+    ...notes.resolved.length > 0 && { resolved: notes.resolved },
+    ...notes.warnings.size > 0 && { warnings: [...notes.warnings].map(redact) },
+    ...notes.partial && { partial: true },
+    ...mapbox.budget.usage && { usage: mapbox.budget.usage },
+  };
+  const render = (result: Record<string, unknown>): string =>
+    tool.text && args.format !== "json_string"
+      ? join("\n", tool.text(result, args), describeCommon(result))
+      : JSON.stringify(result);
+  const result = await fit({ ...data, ...common }, {
+    maxBytes: settings.maxResultBytes,
+    overflow: tool.overflow ?? {},
+    wantsGeometry,
+    render,
+    saveTable: (title, features) => datasets.save({ kind: "data", title, features }),
+  });
+  return {
+    content: [{ type: "text", text: render(result) }, ...attachments],
+    ...tool.output && { structuredContent: result },
+    ...meta && { _meta: meta },
+  };
+}
+
+function describeCommon({ ref, resolved = [], warnings = [], usage }: CommonFields): string {
+  return join(
+    "\n",
+    resolved.length > 0 && `Resolved: ${resolved.join("; ")}`,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    ref && `Ref: ${ref}`,
+    usage && usage.requests + (usage.matrix_elements ?? 0) > 1 && join(
+      ", ",
+      `Usage: ${count(usage.requests, "request")}`,
+      usage.matrix_elements && count(usage.matrix_elements, "matrix element"),
+    ),
+  );
+}
+
+/** An error, with the notes that may explain it: a misspelt argument, a name taken wrongly. */
+function failure(error: unknown, { notes, mapbox }: ToolContext): ToolResult {
+  const message = error instanceof ToolError
+    ? error.message
+    : `The tool failed unexpectedly (${error}). This is a fault in the server, not in the call.`;
+  const warnings = [...notes.warnings].filter((warning) => warning !== message).slice(0, 5);
+  const resolved = notes.resolved.slice(0, 10);
+  const text = join(
+    "\n",
+    message,
+    describeCommon({ warnings, resolved, usage: mapbox.budget.usage }),
+  );
+  return { content: [{ type: "text", text: redact(text) }], isError: true };
+}

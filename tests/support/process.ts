@@ -1,0 +1,35 @@
+import { fileURLToPath } from "node:url";
+import manifest from "../../deno.json" with { type: "json" };
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+
+/** The arguments to `deno` that `deno task start` uses, runnable from any folder. */
+export function serverArgs(args: string[] = []): string[] {
+  const [, ...words] = manifest.tasks.start.replaceAll("'", "").split(" ");
+  const anchored = words.map((word) => word.replace(/(^|[=,])(main\.ts|src\/)/g, `$1${ROOT}$2`));
+  return [...anchored, ...args];
+}
+
+/** Runs the command to its end, with none of this process's Mapbox settings. */
+export async function runCommand(
+  args: string[],
+  { env = {}, cwd = ROOT, stdin = "" }: { env?: object; cwd?: string; stdin?: string } = {},
+) {
+  const inherited = Object.entries(Deno.env.toObject())
+    .filter(([name]) => !/^(MAPBOX|OTEL)_/.test(name));
+  const child = new Deno.Command(Deno.execPath(), {
+    args: serverArgs(args),
+    clearEnv: true,
+    env: { ...Object.fromEntries(inherited), MAPBOX_API_ENDPOINT: "http://127.0.0.1:9/", ...env },
+    cwd,
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  const [{ code, stdout, stderr }] = await Promise.all([
+    child.output(),
+    new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {}),
+  ]);
+  const decoder = new TextDecoder();
+  return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+}
