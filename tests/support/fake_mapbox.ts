@@ -34,8 +34,9 @@
  *
  * @module
  */
-import { type ApiName, failure } from "./mapbox/checks.ts";
+import type { ApiName } from "./mapbox/checks.ts";
 import { describe, Gateway, type RateLimits, type RecordedRequest } from "./mapbox/gateway.ts";
+import { serve } from "./mapbox/server.ts";
 import { makeToken } from "./mapbox/tokens.ts";
 
 export type { Address, Place } from "./mapbox/places.ts";
@@ -70,8 +71,9 @@ export interface FakeMapbox extends AsyncDisposable {
   billed: Record<ApiName | "matrixElements", number>;
   /**
    * Answers the requests whose path and query hold `match`, before any check and unbilled: `times`
-   * of them, once `after` have passed. `respond` may return undefined to let the fake answer, or a
-   * promise that never settles to hang. The latest intercept goes first.
+   * of them, once `after` have passed. `respond` may return undefined to let the fake answer, a
+   * promise that never settles to hang, or `Response.error()` to drop the connection. The latest
+   * intercept goes first.
    */
   intercept(
     match: string | RegExp,
@@ -90,7 +92,6 @@ export function startFakeMapbox(
   const requests: RecordedRequest[] = [];
   const refusals: RecordedRequest[] = [];
   const intercepts: Respond[] = [];
-  const unanswered = new Set<() => void>();
 
   async function respond(request: Request, record: RecordedRequest): Promise<Response> {
     if (latencyMs > 0) await new Promise((resolve) => setTimeout(resolve, latencyMs));
@@ -103,34 +104,17 @@ export function startFakeMapbox(
     return response;
   }
 
-  async function handle(incoming: Request): Promise<Response> {
-    const { url, method, headers, signal } = incoming;
-    const body = await incoming.text();
-    const request = new Request(url, { method, headers, signal, body: body || undefined });
+  const server = serve(async (request, body) => {
     const record = describe(request, body);
     requests.push(record);
-
-    const { promise: abandoned, resolve } = Promise.withResolvers<undefined>();
-    const abandon = () => resolve(undefined);
-    unanswered.add(abandon);
-    signal.addEventListener("abort", () => {
-      record.aborted = record.status === undefined;
-      abandon();
-    });
-    const response = await Promise.race([respond(request, record), abandoned])
-      .finally(() => unanswered.delete(abandon));
-    record.status = response?.status;
-    return response ?? failure(503, "Service Unavailable");
-  }
-
-  const stop = new AbortController();
-  const server = Deno.serve(
-    { hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen() {} },
-    handle,
-  );
+    request.signal.addEventListener("abort", () => record.aborted = true);
+    const response = await respond(request, record);
+    record.status = response.status;
+    return response;
+  });
 
   return {
-    endpoint: `http://127.0.0.1:${server.addr.port}/`,
+    endpoint: `${server.origin}/`,
     requests,
     refusals,
     billed: gateway.billed,
@@ -148,10 +132,6 @@ export function startFakeMapbox(
       requests.length = refusals.length = intercepts.length = 0;
       gateway.reset();
     },
-    async [Symbol.asyncDispose]() {
-      for (const abandon of unanswered) abandon();
-      stop.abort();
-      await server.finished;
-    },
+    [Symbol.asyncDispose]: server.close,
   };
 }

@@ -30,13 +30,18 @@ export interface Path {
   weight: number;
   distance: number;
   duration: number;
-  hop?: Hop;
   before?: Path;
+  segment?: Segment;
+  /** Shares of the segment. */
+  from: number;
+  to: number;
 }
 
 /** Exclusions are best effort: a road that breaks one is taken only when there is no other. */
 const LAST_RESORT = 1e7;
-const START: Path = { weight: 0, distance: 0, duration: 0 };
+const START: Path = { weight: 0, distance: 0, duration: 0, from: 0, to: 0 };
+
+const pointOn = ({ a, b }: Segment, share: number) => between(a.point, b.point, share);
 
 export const byCar = (profile: Profile) => profile.startsWith("driving");
 
@@ -88,9 +93,9 @@ export class Search {
     const stretches: [Point, Point][] = [];
     const cover = (start: Path, segment: Segment, from: number, to: number) => {
       const path = this.#extend(start, segment, from, to);
-      if (!path?.hop || path === start || start.weight > limit) return;
+      if (!path || path === start || start.weight > limit) return;
       const share = Math.min(1, (limit - start.weight) / (path.weight - start.weight));
-      stretches.push([path.hop.from, between(path.hop.from, path.hop.to, share)]);
+      stretches.push([pointOn(segment, from), pointOn(segment, from + (to - from) * share)]);
     };
     for (const end of [0, 1]) cover(START, this.source.segment, this.source.share, end);
     for (const [node, path] of this.#settled) {
@@ -127,13 +132,14 @@ export class Search {
     const duration = distance / speedOn(segment, costing);
     const weight = (costing.shortest ? distance : duration) *
       (costing.taken?.has(segment) ? 1.4 : 1);
-    const [a, b] = [segment.a.point, segment.b.point];
     return {
       weight: before.weight + weight + (brokenRule(segment, costing) ? LAST_RESORT : 0),
       distance: before.distance + distance,
       duration: before.duration + duration,
-      hop: { segment, from: between(a, b, from), to: between(a, b, to), distance, duration },
       before,
+      segment,
+      from,
+      to,
     };
   }
 }
@@ -151,7 +157,16 @@ export function searchFrom(source: Snap, costing: Costing): Search {
 
 export function hopsOf(path: Path): Hop[] {
   const hops: Hop[] = [];
-  for (let at = path; at.hop; at = at.before!) hops.push(at.hop);
+  for (let at = path; at.segment; at = at.before!) {
+    const { segment, from, to, before } = at;
+    hops.push({
+      segment,
+      from: pointOn(segment, from),
+      to: pointOn(segment, to),
+      distance: at.distance - before!.distance,
+      duration: at.duration - before!.duration,
+    });
+  }
   return hops.reverse();
 }
 
