@@ -1,11 +1,15 @@
 import { parseEnv } from "node:util";
 import { type Variable, VARIABLES } from "./options.ts";
+import { isGranted, requireEnvironment } from "./permissions.ts";
 
 export type Environment = Partial<Record<keyof typeof VARIABLES, string>>;
 
 /** The real environment, with a .env file filling in only what that leaves unset. */
 export async function readEnvironment(warn: (message: string) => void): Promise<Environment> {
-  const file = await readDotenv();
+  requireEnvironment();
+  const mayRead = isGranted({ name: "read", path: ".env" });
+  if (!mayRead) warn("Did not look for a .env file: that needs --allow-read=.env.");
+  const file = mayRead ? await readDotenv() : {};
   const environment: Record<string, string | undefined> = {};
   for (const [name, { dotenv }] of Object.entries<Variable>(VARIABLES)) {
     environment[name] = Deno.env.get(name)?.trim() || (dotenv && file[name]?.trim()) || undefined;

@@ -6,7 +6,9 @@ import { VERSION } from "../version.ts";
 import { parseCommandLine, toConfig } from "./config.ts";
 import { readEnvironment } from "./environment.ts";
 import { COMMANDS, help } from "./help.ts";
+import { needsOf } from "./needs.ts";
 import { print, warn } from "./output.ts";
+import { confine } from "./permissions.ts";
 
 /** Runs the command line, and returns the exit code. */
 export async function main(args: string[]): Promise<number> {
@@ -27,6 +29,7 @@ async function run(args: string[]): Promise<number> {
     return 0;
   }
   const config = toConfig(commandLine, await readEnvironment(warn));
+  confine(needsOf(config, command), warn);
   const toolbox = new Toolbox({ ...config.toolbox, onWarning: warn });
 
   switch (command) {

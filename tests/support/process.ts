@@ -1,13 +1,11 @@
 import { fileURLToPath } from "node:url";
-import manifest from "../../deno.json" with { type: "json" };
+import { permissionFlags } from "../../src/cli/permissions.ts";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
 /** The arguments to `deno` that `deno task start` uses, runnable from any folder. */
 export function serverArgs(args: string[] = []): string[] {
-  const [, ...words] = manifest.tasks.start.replaceAll("'", "").split(" ");
-  const anchored = words.map((word) => word.replace(/(^|[=,])(main\.ts|src\/)/g, `$1${ROOT}$2`));
-  return [...anchored, ...args];
+  return ["run", ...permissionFlags(), `${ROOT}main.ts`, ...args];
 }
 
 /** Runs the command to its end, with none of this process's Mapbox settings. */
