@@ -4,9 +4,10 @@ import type { Box, Position } from "./types.ts";
 import { unwrapLine, unwrapRing } from "./unwrap.ts";
 
 /** The least and greatest coordinates, with no regard for the antimeridian. */
-export function extentOf(positions: Position[]): Box {
+export function extentOf(positions: Position[], from = 0, to = Infinity): Box {
   let west = Infinity, south = Infinity, east = -Infinity, north = -Infinity;
-  for (const position of positions) {
+  for (let i = from, end = Math.min(to, positions.length); i < end; i++) {
+    const position = positions[i]!;
     west = Math.min(west, position[0]);
     south = Math.min(south, position[1]);
     east = Math.max(east, position[0]);

@@ -1,11 +1,14 @@
 import Flatbush from "flatbush";
+import { ToolError } from "../errors.ts";
 import { extentOf } from "./bbox.ts";
+import { checkpoint } from "./checkpoint.ts";
 import type { Box, Line, Polygon, Position } from "./types.ts";
 import { unwrapRing } from "./unwrap.ts";
 
 /** Degrees, about 0.1 µm: what rounding may put between an edge and a point that is on it. */
 const ON_EDGE = 1e-12;
-const EDGES_PER_BOX = 8;
+export const EDGES_PER_BOX = 8;
+const MAX_MATCHES = 2_000_000;
 
 type Place = "inside" | "edge" | "outside";
 
@@ -22,11 +25,11 @@ export function indexBoxes(boxes: Box[]): (...box: Box) => number[] {
 export function ringLocator(ring: Line): (x: number, y: number) => Place {
   const boxes: Box[] = [];
   for (let i = 0; i < ring.length - 1; i += EDGES_PER_BOX) {
-    boxes.push(extentOf(ring.slice(i, i + EDGES_PER_BOX + 1)));
+    boxes.push(extentOf(ring, i, i + EDGES_PER_BOX + 1));
   }
   const search = boxes.length > 4 ? indexBoxes(boxes) : () => boxes.keys();
   return (x, y) => {
-    let inside = false;
+    let winding = 0;
     for (const box of search(x - ON_EDGE, y, Infinity, y)) {
       const end = Math.min((box + 1) * EDGES_PER_BOX, ring.length - 1);
       for (let i = box * EDGES_PER_BOX; i < end; i++) {
@@ -38,10 +41,10 @@ export function ringLocator(ring: Line): (x: number, y: number) => Place {
         }
         const ahead = a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]) - x;
         if (Math.abs(ahead) <= ON_EDGE) return "edge";
-        if (ahead > 0 && a[1] > y !== b[1] > y) inside = !inside;
+        if (ahead > 0 && a[1] > y !== b[1] > y) winding += Math.sign(b[1] - a[1]);
       }
     }
-    return inside ? "inside" : "outside";
+    return winding ? "inside" : "outside";
   };
 }
 
@@ -55,7 +58,7 @@ export function worldShifts([west, , east]: Box): number[] {
 }
 
 /** Finds the zones that hold a point, in order. A point on a border is inside. */
-export function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
+function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
   const boxes: Box[] = [];
   const rings: { zone: number; shell: number; isHole: boolean; at(point: Position): Place }[] = [];
   let shell = 0;
@@ -95,4 +98,18 @@ export function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
 export function containment(polygons: Polygon[]): (point: Position) => boolean {
   const zonesAt = zoneFinder([polygons]);
   return (point) => zonesAt(point).length > 0;
+}
+
+/** For each point, the zones that hold it. */
+export function zonesOf(points: Position[], zones: Polygon[][]): number[][] {
+  const zonesAt = zoneFinder(zones);
+  let matches = 0;
+  return points.map((point) => {
+    checkpoint();
+    const found = zonesAt(point);
+    if ((matches += found.length) <= MAX_MATCHES) return found;
+    throw new ToolError(
+      `Points fall in zones over ${MAX_MATCHES} times. Merge the zones with union_tool first.`,
+    );
+  });
 }

@@ -44,6 +44,12 @@ export function nearestOnLine(line: Line, point: Position): LinePoint {
   return { position, distance: distance(point, position), along, segment };
 }
 
+/** The closest place on any of the lines, and which of them it is on. */
+export function nearestOnLines(lines: Line[], point: Position): LinePoint & { line: number } {
+  return lines.map((line, index) => ({ ...nearestOnLine(line, point), line: index }))
+    .reduce((best, next) => next.distance < best.distance ? next : best);
+}
+
 function locate(line: Line, metres: number): { position: Position; segment: number } {
   let left = Math.max(0, metres);
   for (let segment = 0; segment < line.length - 1; segment++) {

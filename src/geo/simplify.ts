@@ -1,3 +1,4 @@
+import { checkpoint } from "./checkpoint.ts";
 import type { Line } from "./types.ts";
 import { unwrapLine } from "./unwrap.ts";
 
@@ -27,6 +28,7 @@ export function keepBetween(
   const pending: [number, number][] = [[first, last]];
   for (const [from, to] of pending) {
     if (to - from < 2) continue;
+    checkpoint();
     const { index, degrees } = farthest(line, from, to);
     // An edge over 180 degrees wide would be read as going the other way round the world.
     if (degrees <= tolerance && Math.abs(line[to]![0] - line[from]![0]) < 180) continue;

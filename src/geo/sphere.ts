@@ -73,3 +73,17 @@ export function lineLength(line: Line): number {
   for (let i = 1; i < line.length; i++) metres += distance(line[i - 1]!, line[i]!);
   return metres;
 }
+
+/** The `k` points closest to the target, closest first. Ties keep their order. */
+export function nearestPoints(
+  points: Position[],
+  target: Position,
+  k: number,
+): { index: number; metres: number }[] {
+  const all = points.map((point, index) => ({ index, metres: distance(point, target) }));
+  const limit = Float64Array.from(all, ({ metres }) => metres).sort()[k - 1] ?? Infinity;
+  return all.filter(({ metres }) => metres <= limit).sort((a, b) => a.metres - b.metres).slice(
+    0,
+    k,
+  );
+}

@@ -1,4 +1,9 @@
-import { distanceTool, lengthTool } from "./geometry/measure.ts";
+import { areaTool, bboxTool, centroidTool, lengthTool } from "./geometry/measure.ts";
+import { convexTool, differenceTool, intersectTool, unionTool } from "./geometry/overlay.ts";
+import { bearingTool, destinationTool, distanceTool, midpointTool } from "./geometry/points.ts";
+import { nearestPointOnLineTool, nearestPointTool } from "./geometry/proximity.ts";
+import { pointsWithinPolygonTool } from "./geometry/proximity.ts";
+import { bufferTool, simplifyTool } from "./geometry/reshape.ts";
 import { categoryListTool, resourceReaderTool } from "./resource_fallbacks.ts";
 import type { Tool } from "./tool.ts";
 
@@ -14,7 +19,22 @@ export const CATALOGUE: Tool[] = [
 
   // Geometry
   distanceTool,
+  bearingTool,
+  midpointTool,
+  destinationTool,
   lengthTool,
+  areaTool,
+  centroidTool,
+  bboxTool,
+  bufferTool,
+  simplifyTool,
+  convexTool,
+  nearestPointTool,
+  nearestPointOnLineTool,
+  pointsWithinPolygonTool,
+  unionTool,
+  intersectTool,
+  differenceTool,
 
   // For clients without resources
   resourceReaderTool,

@@ -34,6 +34,12 @@ export function geometryArg(...depths: number[]): z.ZodType<unknown> {
   return advertised({ anyOf: [STRING, OBJECT, ...depths.map((depth) => arrayOf(NUMBER, depth))] });
 }
 
+/** A ref, GeoJSON, or a list of refs, GeoJSON and coordinate arrays of the given depth. */
+export function geometryListArg(depth: number): z.ZodType<unknown> {
+  const item = { anyOf: [STRING, OBJECT, arrayOf(NUMBER, depth)] };
+  return advertised({ anyOf: [STRING, OBJECT, arrayOf(item)] });
+}
+
 /** Advertised with the `mapbox/` prefix, and read without it. */
 export function profileArg(fallback: Profile): z.ZodType<Profile> {
   return z.enum(PROFILES.map((profile) => `mapbox/${profile}`))

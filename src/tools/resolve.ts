@@ -195,7 +195,7 @@ function isPoint(feature: Feature): feature is PointFeature {
   return feature.geometry?.type === "Point";
 }
 
-function isClosed(line: Line): boolean {
+export function isClosed(line: Line): boolean {
   return line.length >= 4 && line[0]!.every((value, axis) => value === line.at(-1)![axis]);
 }
 

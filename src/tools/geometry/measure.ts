@@ -1,53 +1,20 @@
 import * as z from "zod";
-import { sum } from "../../format.ts";
-import { distance, lineLength } from "../../geo/sphere.ts";
-import { geometryArg, lonLatOutput, pointArg, toLonLat } from "../fields.ts";
+import { join, sum } from "../../format.ts";
+import { partsOf, point } from "../../geo/parts.ts";
+import { lineLength } from "../../geo/sphere.ts";
+import { compute } from "../../worker/pool.ts";
+import { geometryArg, lonLatOutput, record, toLonLat } from "../fields.ts";
 import { defineTool } from "../tool.ts";
-
-const METERS_PER = {
-  kilometers: 1000,
-  miles: 1609.344,
-  meters: 1,
-  feet: 0.3048,
-  nauticalmiles: 1852,
-};
-
-type Unit = keyof typeof METERS_PER;
-
-const unitsArg = z.enum(Object.keys(METERS_PER) as Unit[]);
-
-function inUnits(meters: number, units: Unit): number {
-  return Number((meters / METERS_PER[units]).toPrecision(7));
-}
-
-export const distanceTool = defineTool({
-  name: "distance_tool",
-  title: "Distance",
-  description: "Straight-line distance between two points. By road: directions_tool.",
-  toolset: "geometry",
-  offline: true,
-  input: z.object({ from: pointArg, to: pointArg, units: unitsArg.default("kilometers") }),
-  output: z.object({
-    distance: z.number(),
-    units: z.string(),
-    from: lonLatOutput,
-    to: lonLatOutput,
-  }),
-  async run({ units, ...args }, { resolve }) {
-    const from = await resolve.point(args.from, "from");
-    const to = await resolve.point(args.to, "to");
-    const ends = { from: toLonLat(from), to: toLonLat(to) };
-    return { data: { distance: inUnits(distance(from, to), units), units, ...ends } };
-  },
-  text: ({ distance, units }) => `${distance} ${units}`,
-});
+import { areaUnitsArg, dataset, filled, formatArea, freeKey, inAreaUnits } from "./common.ts";
+import { inUnits, labelOf, located, OFFLINE, polygonsOf, tagged, unitsArg } from "./common.ts";
+import { formatLonLat } from "./points.ts";
 
 export const lengthTool = defineTool({
   name: "length_tool",
   title: "Length",
-  description: "Length of a line or route. Between two points: distance_tool.",
-  toolset: "geometry",
-  offline: true,
+  description: "Length of a line or route, or a polygon's perimeter. Between two points: " +
+    "distance_tool.",
+  ...OFFLINE,
   input: z.object({ coordinates: geometryArg(2), units: unitsArg.default("meters") }),
   output: z.object({ length: z.number(), units: z.string(), num_coordinates: z.number() }),
   async run({ coordinates, units }, { resolve }) {
@@ -56,4 +23,74 @@ export const lengthTool = defineTool({
     return { data: { length, units, num_coordinates: sum(lines, (line) => line.length) } };
   },
   text: ({ length, units, num_coordinates }) => `${length} ${units}, ${num_coordinates} positions`,
+});
+
+export const areaTool = defineTool({
+  name: "area_tool",
+  title: "Area",
+  description: "Area of polygons, each and in all, with overlaps counted once. " +
+    "For the perimeter: length_tool.",
+  ...OFFLINE,
+  input: z.object({ geometry: geometryArg(3, 4), units: areaUnitsArg }),
+  output: z.object({
+    area: z.number(),
+    units: z.string(),
+    features: z.array(record<{ name: string; area: number }>()).optional(),
+  }),
+  overflow: { rows: ["features"] },
+  async run({ geometry, units }, context) {
+    const shaped = await context.resolve.polygons(geometry, "geometry");
+    const { each, whole } = await compute("areas", [polygonsOf(shaped)], context);
+    const total = { area: inAreaUnits(whole, units), units };
+    if (shaped.length === 1) return { data: total };
+
+    const sources = shaped.map(({ feature }) => feature);
+    const key = freeKey(sources, "area");
+    const features = sources.map((source, i) => ({
+      name: labelOf(source, i),
+      area: inAreaUnits(each[i]!, units),
+    }));
+    return {
+      data: { ...total, features },
+      dataset: dataset("Areas", sources.map((source, i) => tagged(source, key, features[i]!.area))),
+    };
+  },
+  text: (data) =>
+    join("\n", formatArea(data), ...(data.features ?? []).map((f) => `${f.name}: ${f.area}`)),
+});
+
+export const centroidTool = defineTool({
+  name: "centroid_tool",
+  title: "Centroid",
+  description: "Centre of mass of polygons, lines or points; the ref holds each feature's own. " +
+    "Between two points: midpoint_tool.",
+  ...OFFLINE,
+  input: z.object({ geometry: geometryArg(3, 4) }),
+  output: z.object({ centroid: lonLatOutput }),
+  async run({ geometry }, context) {
+    const found = await located(geometry, context);
+    const { each, whole } = await compute(
+      "centroids",
+      [found.map((f) => filled(f.parts))],
+      context,
+    );
+    const features = found.map(({ feature }, i) => ({ ...feature, geometry: point(each[i]!) }));
+    return { data: { centroid: toLonLat(whole) }, dataset: dataset("Centroids", features) };
+  },
+  text: ({ centroid }) => `Centroid: ${formatLonLat(centroid)}`,
+});
+
+export const bboxTool = defineTool({
+  name: "bbox_tool",
+  title: "Bounding box",
+  description: "The box [west, south, east, north] round any geometry; west > east across the " +
+    "antimeridian. For a tighter outline: convex_tool.",
+  ...OFFLINE,
+  input: z.object({ geometry: geometryArg(1, 2, 3, 4) }),
+  output: z.object({ bbox: z.array(z.number()) }),
+  async run({ geometry }, context) {
+    const parts = partsOf((await located(geometry, context)).map((f) => f.feature.geometry));
+    return { data: { bbox: await compute("bbox", [parts], context) } };
+  },
+  text: ({ bbox }) => `[west, south, east, north]: [${bbox.join(", ")}]`,
 });
