@@ -7,6 +7,8 @@
 export type { Dataset } from "./datasets/dataset.ts";
 export type { Store } from "./datasets/store.ts";
 export { ConfigError, ToolError } from "./errors.ts";
+export { createHttpHandler, type HttpHandler } from "./mcp/http/handler.ts";
+export type { HttpOptions } from "./mcp/http/options.ts";
 export { createServer } from "./mcp/server.ts";
 export { runStdio } from "./mcp/stdio.ts";
 export type { Settings, Toolset } from "./settings.ts";

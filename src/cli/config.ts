@@ -1,9 +1,12 @@
 import { parseArgs } from "node:util";
 import { ConfigError } from "../errors.ts";
+import type { HttpOptions } from "../mcp/http/options.ts";
 import { didYouMean } from "../suggest.ts";
 import type { ToolboxOptions } from "../tools/toolbox.ts";
-import type { Environment } from "./environment.ts";
-import { type Flag, FLAGS } from "./options.ts";
+import { checkUrl, type Environment, isOn } from "./environment.ts";
+import { type Flag, FLAGS, HTTP_FLAGS } from "./options.ts";
+import { LOOPBACK } from "./permissions.ts";
+import { toTracingConfig, type TracingConfig } from "./tracing_config.ts";
 
 type FlagName = keyof typeof FLAGS;
 
@@ -15,6 +18,17 @@ export interface CommandLine {
 
 export interface Config {
   toolbox: ToolboxOptions;
+  http?: HttpConfig;
+  /** The URL of Redis. */
+  store?: string;
+  tracing?: TracingConfig;
+}
+
+export interface HttpConfig {
+  /** As a URL spells it, with IPv6 in brackets. */
+  host: string;
+  port: number;
+  options: HttpOptions;
 }
 
 export function parseCommandLine(args: string[]): CommandLine {
@@ -54,13 +68,29 @@ export function toConfig({ flags }: CommandLine, environment: Environment): Conf
     const range = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
     throw new ConfigError(`--${name} takes a whole number ${range}, not "${text}".`);
   };
-  const isOn = (value: string | undefined): boolean => /^(true|1)$/i.test(value ?? "");
+  const url = (name: FlagName, scheme?: string): string | undefined =>
+    checkUrl(`--${name}`, flags[name]?.at(-1), scheme);
+
+  const stray = Object.keys(flags).find((name) => name in HTTP_FLAGS);
+  if (stray && !flags.http) throw new ConfigError(`--${stray} needs --http.`);
+  const http = flags.http && toHttpConfig(flags.host?.at(-1), integer("port", 0, 65_535), {
+    keys: environment.MAPBOX_MCP_KEYS?.split(/[\s,]+/).filter(Boolean),
+    allowedAccounts: list("allowed-accounts"),
+    allowedHosts: list("allowed-hosts"),
+    allowedOrigins: list("allowed-origins"),
+    publicUrl: url("public-url"),
+    issuer: url("oauth-issuer"),
+  });
 
   return {
+    http,
+    store: url("store", "redis") ??
+      checkUrl("MAPBOX_MCP_STORE", environment.MAPBOX_MCP_STORE, "redis"),
+    tracing: toTracingConfig(environment),
     toolbox: {
       token: environment.MAPBOX_ACCESS_TOKEN,
       publicToken: environment.MAPBOX_PUBLIC_TOKEN,
-      endpoint: checkEndpoint(environment.MAPBOX_API_ENDPOINT),
+      endpoint: checkUrl("MAPBOX_API_ENDPOINT", environment.MAPBOX_API_ENDPOINT),
       toolsets: list("toolsets"),
       enableTools: list("enable-tools"),
       disableTools: list("disable-tools"),
@@ -76,9 +106,20 @@ export function toConfig({ flags }: CommandLine, environment: Environment): Conf
   };
 }
 
-function checkEndpoint(endpoint: string | undefined): string | undefined {
-  if (endpoint === undefined || /^https?:$/.test(URL.parse(endpoint)?.protocol ?? "")) {
-    return endpoint;
+function toHttpConfig(address = "127.0.0.1", port = 8080, options: HttpOptions): HttpConfig {
+  const bracketed = /^[^[].*:/.test(address) ? `[${address}]` : address;
+  const url = URL.parse(`http://${bracketed}`);
+  if (!url || url.href !== `http://${url.hostname}/`) {
+    throw new ConfigError("--host takes an address such as 127.0.0.1 or 0.0.0.0, with no port.");
   }
-  throw new ConfigError("MAPBOX_API_ENDPOINT must be a URL that starts with https:// or http://.");
+  const host = url.hostname;
+  const { keys, allowedAccounts, allowedHosts, publicUrl, issuer } = options;
+  // Each of these means that others can reach the server, if only through a proxy.
+  const isShared = keys ?? allowedAccounts ?? allowedHosts ?? publicUrl ?? issuer;
+  const anonymous = LOOPBACK.includes(host) && !isShared;
+  return {
+    host,
+    port,
+    options: { ...options, anonymous, allowedHosts: [host, ...allowedHosts ?? []] },
+  };
 }

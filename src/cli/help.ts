@@ -1,5 +1,5 @@
 import { NAME, VERSION } from "../version.ts";
-import { type Flag, FLAGS, VARIABLES } from "./options.ts";
+import { type Flag, FLAGS, type Variable, VARIABLES } from "./options.ts";
 
 export const COMMANDS: [usage: string, help: string][] = [
   ["", "Serve MCP on stdin and stdout"],
@@ -16,6 +16,13 @@ export function columns(rows: [string, string][]): string {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
 }
 
+function variables(inDotenv: boolean): string {
+  const chosen = Object.entries<Variable>(VARIABLES).filter(([, { dotenv }]) =>
+    !!dotenv === inDotenv
+  );
+  return columns(chosen.map(([name, { help }]) => [name, help]));
+}
+
 export function help(): string {
   return `${NAME} ${VERSION}: Mapbox search and routing, offline geometry and maps for AI agents
 
@@ -26,10 +33,14 @@ Options
 ${columns(Object.entries(FLAGS).map((flag) => [flagUsage(flag), flag[1].help]))}
 
 Environment, or a .env file in the working folder
-${columns(Object.entries(VARIABLES).map(([name, { help }]) => [name, help]))}
+${variables(true)}
+
+Environment only
+${variables(false)}
 
 Examples
   ${NAME} call distance_tool '{"from": [2.35, 48.86], "to": [13.4, 52.52]}'
   ${NAME} call directions_tool '{"coordinates": ["Lyon", "Turin"]}' --json
-  ${NAME} --toolsets search,routing --max-requests 20`;
+  ${NAME} --toolsets search,routing --max-requests 20
+  ${NAME} --http --port 8080`;
 }

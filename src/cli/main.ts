@@ -9,6 +9,7 @@ import { COMMANDS, help } from "./help.ts";
 import { needsOf } from "./needs.ts";
 import { print, warn } from "./output.ts";
 import { confine } from "./permissions.ts";
+import { stopRequested } from "./signals.ts";
 
 /** Runs the command line, and returns the exit code. */
 export async function main(args: string[]): Promise<number> {
@@ -28,13 +29,28 @@ async function run(args: string[]): Promise<number> {
     print(flags.help ? help() : VERSION);
     return 0;
   }
-  const config = toConfig(commandLine, await readEnvironment(warn));
+  if (command && flags.http) throw new ConfigError("--http takes no command. See --help.");
+  const begun = new Date();
+  const { environment, fromFile } = await readEnvironment(warn);
+  const config = toConfig(commandLine, environment);
+  const loaded = new Date();
+
+  // The SDK reads its variables as it starts, so it goes before they are given up.
+  await using _exporter = config.tracing &&
+    (await import("./exporter.ts")).startExporting(config.tracing, { begun, loaded, fromFile });
   confine(needsOf(config, command), warn);
-  const toolbox = new Toolbox({ ...config.toolbox, onWarning: warn });
+  using store = config.store === undefined
+    ? undefined
+    : await (await import("../datasets/redis_store.ts")).connectRedis(config.store, {
+      onWarning: warn,
+    });
+  const toolbox = new Toolbox({ ...config.toolbox, store, onWarning: warn });
 
   switch (command) {
     case undefined:
-      await runStdio(toolbox);
+      if (config.http) await (await import("./serve.ts")).serveHttp(toolbox, config.http);
+      // A host may end the server with a signal, which would lose the spans not yet sent.
+      else await Promise.race([runStdio(toolbox), ...config.tracing ? [stopRequested()] : []]);
       return 0;
     case "tools":
       return (await import("./list_tools.ts")).listTools(toolbox, words, Boolean(flags.json));

@@ -7,14 +7,21 @@ import { hostOf, isGranted, type Needs } from "./permissions.ts";
 const WORKER_CODE = import.meta.url.endsWith(".ts") ? ["../", "../../deno.json"] : ["worker.js"];
 
 /** What this run connects to and reads. */
-export function needsOf({ toolbox }: Config, command: string | undefined): Needs {
+export function needsOf(
+  { toolbox, http, store, tracing }: Config,
+  command: string | undefined,
+): Needs {
   const { endpoint = DEFAULT_SETTINGS.endpoint, token, dataDir } = toolbox;
   const code = WORKER_CODE.map((path) => new URL(path, import.meta.url))
     .filter(({ protocol }) => protocol === "file:");
   // Someone at a shell may name any file that the launch allows.
   const anywhere = command === "call" && isGranted({ name: "read", path: "/" });
+  const servers = [(token || http) && endpoint, store, tracing?.collector?.url];
   return {
-    hosts: token ? [hostOf(endpoint)] : [],
+    hosts: [
+      ...servers.flatMap((url) => url ? hostOf(url) : []),
+      ...http ? [`${http.host}:${http.port}`] : [],
+    ],
     paths: anywhere ? ["/"] : [...code, ...dataDir ? spellings(dataDir) : []],
   };
 }

@@ -7,6 +7,10 @@ export function print(text: string): void {
   console.log("%s", text);
 }
 
+export function log(line: string): void {
+  console.error("%s", redact(line));
+}
+
 export function warn(message: string): void {
-  console.error("%s", `${NAME}: ${redact(message)}`);
+  log(`${NAME}: ${message}`);
 }

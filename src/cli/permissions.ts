@@ -14,7 +14,7 @@ export interface Needs {
 }
 
 export const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
-export const EVERY_INTERFACE = ["0.0.0.0", "[::]"];
+const EVERY_INTERFACE = ["0.0.0.0", "[::]"];
 
 const HOSTS = [hostOf(DEFAULT_SETTINGS.endpoint), ...LOOPBACK, ...EVERY_INTERFACE];
 const ENV = [...Object.keys(VARIABLES).filter((name) => !name.startsWith("OTEL_")), "OTEL_*"];
@@ -30,6 +30,8 @@ export function permissionFlags(
 ): string[] {
   return [
     "--no-prompt",
+    // Otherwise Deno.serve aborts a request's signal on success too, and says so on stderr.
+    "--unstable-no-legacy-abort",
     `--allow-net=${[...HOSTS, ...hosts]}`,
     `--allow-env=${ENV}`,
     `--allow-read=${roots(os)}`,

@@ -23,8 +23,12 @@ interface Shelf {
   bytes: number;
 }
 
-const MAX_ENTRIES_PER_OWNER = 2_000;
+export const MAX_ENTRIES_PER_OWNER = 2_000;
 const SWEEP_INTERVAL_MS = 60_000;
+
+export function tooLargeToKeep(): ToolError {
+  return new ToolError("The result is too large to keep. Use less data.");
+}
 
 /** The default store. When it is full, whoever holds the most gives way. */
 export class MemoryStore implements Store {
@@ -45,9 +49,7 @@ export class MemoryStore implements Store {
 
   set(owner: string, key: string, value: unknown): Promise<void> {
     const bytes = weigh(value);
-    if (bytes > this.maxBytes) {
-      return Promise.reject(new ToolError("The result is too large to keep. Use less data."));
-    }
+    if (bytes > this.maxBytes) return Promise.reject(tooLargeToKeep());
     const shelf = this.#shelves.getOrInsertComputed(
       owner,
       () => ({ entries: new Map(), bytes: 0 }),

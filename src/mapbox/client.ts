@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type * as z from "zod";
 import { ToolError } from "../errors.ts";
 import type { Settings } from "../settings.ts";
+import { traceRequest } from "../tracing.ts";
 import { NAME, VERSION } from "../version.ts";
 import type { Api } from "./apis.ts";
 import type { Budget } from "./budget.ts";
@@ -121,15 +122,17 @@ export class Mapbox {
   /** One try. Undefined when the connection failed. */
   async #exchange(api: Api, url: URL, init: RequestInit): Promise<Reply | undefined> {
     try {
-      const response = await fetch(url, {
-        ...init,
-        headers: { ...init.headers, "user-agent": `${NAME}/${VERSION}` },
-        // A redirect would carry the token to wherever it points.
-        redirect: "manual",
+      return await traceRequest(url, init.method!, async () => {
+        const response = await fetch(url, {
+          ...init,
+          headers: { ...init.headers, "user-agent": `${NAME}/${VERSION}` },
+          // A redirect would carry the token to wherever it points.
+          redirect: "manual",
+        });
+        const { status, headers } = response;
+        this.#options.pacer.learn(this.#options.owner, api, headers);
+        return { status, headers, bytes: await response.bytes() };
       });
-      const { status, headers } = response;
-      this.#options.pacer.learn(this.#options.owner, api, headers);
-      return { status, headers, bytes: await response.bytes() };
     } catch (error) {
       init.signal?.throwIfAborted();
       if (error instanceof Deno.errors.NotCapable) {

@@ -6,6 +6,8 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../tools/context.ts";
 
+const TRACE_HEADERS = ["traceparent", "tracestate", "baggage"];
+
 /** A 2026 client states its capabilities with each request, a 2025 client once. */
 export function capabilitiesOf(server: Server, { mcpReq }: ServerContext): ClientCapabilities {
   const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
@@ -15,8 +17,12 @@ export function capabilitiesOf(server: Server, { mcpReq }: ServerContext): Clien
 export function callerOf(server: Server, request: ServerContext): Caller {
   const { signal, notify, _meta } = request.mcpReq;
   const progressToken = _meta?.progressToken;
+  const { authInfo, req } = request.http ?? {};
+  const traceHeaders = TRACE_HEADERS.map((name) => [name, req?.headers.get(name)]);
   return {
-    token: request.http?.authInfo?.token,
+    token: authInfo?.token || undefined,
+    id: authInfo?.clientId,
+    trace: { ...Object.fromEntries(traceHeaders), ..._meta },
     signal,
     showsApps: "io.modelcontextprotocol/ui" in (capabilitiesOf(server, request).extensions ?? {}),
     onProgress(progress, total) {

@@ -8,10 +8,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 import { createServer } from "./server.ts";
-
-/** Room for a million inline vertices. */
-export const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 
 const NEWLINE = 0x0a;
 const READ_BYTES = 256 * 1024;
@@ -76,15 +74,7 @@ class LineTransport implements Transport {
     const line = new TextDecoder().decode(Buffer.concat(this.#chunks)).trim();
     const tooLarge = this.#size > MAX_MESSAGE_BYTES;
     [this.#chunks, this.#size] = [[], 0];
-    if (tooLarge) {
-      const advice = "Pass a ref, or load a file with load_data_tool.";
-      const limit = `${MAX_MESSAGE_BYTES / 2 ** 20} MiB`;
-      return this.#refuse(
-        line,
-        INVALID_REQUEST,
-        `The message is over the ${limit} limit. ${advice}`,
-      );
-    }
+    if (tooLarge) return this.#refuse(line, INVALID_REQUEST, TOO_LARGE);
     let message: JSONRPCMessage;
     try {
       message = parseJSONRPCMessage(JSON.parse(line));

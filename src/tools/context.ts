@@ -13,6 +13,10 @@ import type { ToolContext } from "./tool.ts";
 export interface Caller {
   /** The caller's own Mapbox token. Without one, the server's is used. */
   token?: string;
+  /** Keeps the refs of callers who use the server's token apart. */
+  id?: string;
+  /** W3C trace context, and `sessionId` and the like, for the call's span. */
+  trace?: Record<string, unknown>;
   /** Ends the call's requests and computations. */
   signal?: AbortSignal;
   /** Told how many of the call's planned requests are done. */
@@ -29,13 +33,15 @@ export function contextFactory(
 ): (caller: Caller) => Promise<ToolContext> {
   const pacer = new Pacer();
   const serverOwner = fingerprint(serverToken ?? "");
-  return async ({ token, signal = new AbortController().signal, onProgress, showsApps }) => {
-    const owner = await (token === undefined ? serverOwner : fingerprint(token));
+  return async ({ token, id, signal = new AbortController().signal, onProgress, showsApps }) => {
+    // Mapbox limits the rate of a token, however many callers share it.
+    const payer = await (token === undefined ? serverOwner : fingerprint(token));
+    const owner = token === undefined && id ? `${payer}:${id}` : payer;
     const budget = new Budget(settings, onProgress);
     const mapbox = new Mapbox({
       settings,
       token: token ?? serverToken,
-      owner,
+      owner: payer,
       pacer,
       budget,
       signal,

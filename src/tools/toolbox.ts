@@ -24,13 +24,14 @@ export interface ToolboxOptions extends Partial<Settings>, ToolSelection {
 
 /** Listing tools needs only the generated catalogue, so their code loads with the first call. */
 async function loadEngine({ token, store, extraTools = [] }: ToolboxOptions, settings: Settings) {
-  const [{ CATALOGUE }, { contextFactory }, wrapper] = await Promise.all([
+  const [{ CATALOGUE }, { contextFactory }, { traceTool }, wrapper] = await Promise.all([
     import("./catalogue.ts"),
     import("./context.ts"),
+    import("../tracing.ts"),
     import("./run.ts"),
   ]);
   const tools = new Map([...CATALOGUE, ...extraTools].map((tool) => [tool.name, tool]));
-  return { ...wrapper, tools, contextFor: contextFactory(settings, token, store) };
+  return { ...wrapper, traceTool, tools, contextFor: contextFactory(settings, token, store) };
 }
 
 /**
@@ -98,9 +99,10 @@ export class Toolbox {
       const hint = didYouMean(name, this.list().map((tool) => tool.name));
       throw new ToolError(`No tool named ${clip(name, 80)} is enabled.${hint}`);
     }
-    const { tools, contextFor, runTool } = await this.#load();
+    const { tools, contextFor, runTool, traceTool } = await this.#load();
     const context = await contextFor(caller);
-    return await runTool(tools.get(name)!, args, context, canAsk && this.settings.elicitation);
+    const run = () => runTool(tools.get(name)!, args, context, canAsk && this.settings.elicitation);
+    return await traceTool(name, args, caller.trace, run);
   }
 
   /** The result that the user's answer to a question picks. Undefined if it came too late. */

@@ -1,0 +1,27 @@
+import { Buffer } from "node:buffer";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "../limits.ts";
+import { MESSAGE_WEIGHT, type Share } from "./load.ts";
+import { Refusal } from "./refusal.ts";
+
+/** The request's JSON. Each byte counts against the caller's share before it is kept. */
+export async function readBody({ headers, body }: Request, share: Share): Promise<unknown> {
+  const allow = (bytes: number): void => {
+    if (bytes > MAX_MESSAGE_BYTES) throw new Refusal(413, TOO_LARGE);
+    share.growTo(bytes);
+  };
+  allow(Number(headers.get("content-length")) || 0);
+  let message: unknown;
+  try {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of body ?? []) {
+      allow(size += chunk.length);
+      chunks.push(chunk);
+    }
+    message = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(400, "The body is not JSON.");
+  }
+  if (Array.isArray(message)) share.growTo(message.length * MESSAGE_WEIGHT);
+  return message;
+}
