@@ -55,7 +55,7 @@ async function run(args: string[]): Promise<number> {
     case "tools":
       return (await import("./list_tools.ts")).listTools(toolbox, words, Boolean(flags.json));
     case "call":
-      return await (await import("./call.ts")).call(toolbox, words, Boolean(flags.json));
+      return await (await import("./call.ts")).call(toolbox, words, flags);
     default: {
       const hint = didYouMean(command, COMMANDS.map(([usage]) => usage.split(" ")[0]!).slice(1));
       throw new ConfigError(`Unknown command ${command}.${hint} See --help.`);

@@ -39,6 +39,7 @@ export const FLAGS = {
   ...HTTP_FLAGS,
   "store": { value: "URL", help: "Keep refs in Redis or Valkey, at redis://… (default: memory)" },
   "json": { help: "With call or tools: print JSON" },
+  "export": { value: "FORMAT", help: "With call: print the result's data as geojson, csv or gpx" },
   "help": { short: "h", help: "Show this help" },
   "version": { short: "v", help: "Show the version" },
 } satisfies Record<string, Flag>;

@@ -31,6 +31,22 @@ export interface Dataset {
 
 export const REF_PREFIX = "mapbox://ref/";
 
+/** Clients close the connection, with no error, on a message over 10 MiB. */
+export const MAX_RESOURCE_BYTES = 9 * 2 ** 20;
+
+/** The formats that a dataset is exported in. `<ref>.csv` is the resource for one. */
+export const EXPORT_TYPES = {
+  geojson: "application/geo+json",
+  csv: "text/csv",
+  gpx: "application/gpx+xml",
+};
+
+export type ExportFormat = keyof typeof EXPORT_TYPES;
+
+export function isExportFormat(name: string): name is ExportFormat {
+  return Object.hasOwn(EXPORT_TYPES, name);
+}
+
 export function toGeoJson({ features, attribution }: Dataset): object {
   return { type: "FeatureCollection", features, attribution };
 }

@@ -6,6 +6,9 @@ import type { Feature, Geometry, Line, Polygon, Position } from "../geo/types.ts
 export const MAX_VERTICES = 1_000_000;
 export const MAX_NESTING = 32;
 
+/** Too much data, as opposed to one bad feature that a reader might pass over. */
+export class LimitError extends ToolError {}
+
 /** What bare coordinate arrays are taken for, where their depth leaves it open. */
 export type Shape = "points" | "lines" | "polygons" | "any";
 
@@ -167,7 +170,8 @@ class Reader {
     const fault = positionFault(position, maxLongitude);
     if (fault) this.#fail(fault);
     if (++this.#vertices > MAX_VERTICES) {
-      this.#fail(`over the limit of ${MAX_VERTICES} vertices. Simplify or split the data`);
+      const cause = `over the limit of ${MAX_VERTICES} vertices. Simplify or split the data`;
+      this.#fail(cause, LimitError);
     }
     return position;
   }
@@ -198,8 +202,8 @@ class Reader {
     return result;
   }
 
-  #fail(cause: string): never {
+  #fail(cause: string, Failure = ToolError): never {
     const steps = this.#path.map((key) => typeof key === "number" ? `[${key}]` : `.${key}`);
-    throw new ToolError(`${this.name}${steps.join("")}: ${cause}.`);
+    throw new Failure(`${this.name}${steps.join("")}: ${cause}.`);
   }
 }

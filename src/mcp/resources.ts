@@ -5,12 +5,10 @@ import {
   ResourceTemplate,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { MAX_RESOURCE_BYTES } from "../datasets/dataset.ts";
 import { ToolError } from "../errors.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { callerOf } from "./caller.ts";
-
-/** Clients close the connection, with no error, on a message over 10 MiB. */
-const MAX_RESOURCE_BYTES = 9 * 2 ** 20;
 
 const json = { mimeType: "application/json" };
 
@@ -50,6 +48,7 @@ export function serveResources(mcp: McpServer, toolbox: Toolbox): void {
   fixed("version", "mapbox://version", { ...json, description: "This server's name and version." });
   template("ref", "mapbox://ref/{id}", {
     mimeType: "application/geo+json",
-    description: "A tool's result as GeoJSON. It expires an hour after its last use.",
+    description: "A tool's result as GeoJSON, or with .csv or .gpx added, in that format. It " +
+      "expires an hour after its last use.",
   });
 }

@@ -1,3 +1,5 @@
+import { loadDataTool } from "./data/load.ts";
+import { readDataTool } from "./data/read.ts";
 import { areaTool, bboxTool, centroidTool, lengthTool } from "./geometry/measure.ts";
 import { convexTool, differenceTool, intersectTool, unionTool } from "./geometry/overlay.ts";
 import { bearingTool, destinationTool, distanceTool, midpointTool } from "./geometry/points.ts";
@@ -16,6 +18,8 @@ export const CATALOGUE: Tool[] = [
   // Maps
 
   // Data
+  loadDataTool,
+  readDataTool,
 
   // Geometry
   distanceTool,

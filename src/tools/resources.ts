@@ -1,4 +1,4 @@
-import { REF_PREFIX, toGeoJson } from "../datasets/dataset.ts";
+import { EXPORT_TYPES, isExportFormat, REF_PREFIX, toGeoJson } from "../datasets/dataset.ts";
 import { ToolError } from "../errors.ts";
 import { quote } from "../format.ts";
 import { categories } from "../mapbox/categories.ts";
@@ -17,6 +17,12 @@ export async function readResource(uri: string, context: ToolContext): Promise<R
     { uri, mimeType, text: JSON.stringify(value) }
   );
   if (uri.startsWith(REF_PREFIX)) {
+    const [ref, format = ""] = uri.split(".");
+    if (isExportFormat(format)) {
+      const { exportText } = await import("./data/export.ts");
+      const text = exportText(await context.datasets.load(ref!), format);
+      return { uri, mimeType: EXPORT_TYPES[format], text };
+    }
     return json(toGeoJson(await context.datasets.load(uri)), "application/geo+json");
   }
   if (uri === "mapbox://version") return json({ name: NAME, version: VERSION });

@@ -13,7 +13,9 @@ export const JOBS = {
   hull: async () => (await import("../geo/hull.ts")).hull,
   nearestOnLines: async () => (await import("../geo/line.ts")).nearestOnLines,
   nearestPoints: async () => (await import("../geo/sphere.ts")).nearestPoints,
+  parseData: async () => (await import("../datasets/formats/parse.ts")).parseData,
   simplify: async () => (await import("../geo/topology.ts")).simplify,
+  sortOrder: async () => (await import("../datasets/query.ts")).sortOrder,
   union: async () => (await import("../geo/overlay.ts")).union,
   zonesOf: async () => (await import("../geo/contains.ts")).zonesOf,
 };
