@@ -27,26 +27,24 @@ export async function categories(mapbox: Mapbox, language?: string): Promise<Cat
   return list;
 }
 
-/**
- * The id that a category's name stands for: "Coffee shops" is `coffee_shop`. The API answers an
- * unknown id with an empty list, which would read as "there are none".
- */
+function spelling(name: string): string {
+  return name.trim().toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replace(/[\s-]+/g, "_");
+}
+
+/** The id that a category's name stands for, if any: "Coffee shops" is `coffee_shop`. */
+export function knownCategory(name: string, ids = CATEGORY_IDS): string | undefined {
+  const typed = spelling(name);
+  return [typed, typed.replace(/s$/, ""), typed.replace(/ies$/, "y"), typed.replace(/es$/, "")]
+    .find((id) => ids.includes(id));
+}
+
+/** The API answers an unknown id with an empty list, which would read as "there are none". */
 export async function categoryId(mapbox: Mapbox, name: string): Promise<string> {
-  const typed = name.trim().toLowerCase().normalize("NFD").replace(/\p{M}/gu, "")
-    .replace(/[\s-]+/g, "_");
-  const forms = [
-    typed,
-    typed.replace(/s$/, ""),
-    typed.replace(/ies$/, "y"),
-    typed.replace(/es$/, ""),
-  ];
-  const among = (ids: readonly string[]): string | undefined =>
-    forms.find((id) => ids.includes(id));
-  const id = among(CATEGORY_IDS) ??
-    among((await categories(mapbox)).listItems.map((item) => item.canonical_id));
+  const id = knownCategory(name) ??
+    knownCategory(name, (await categories(mapbox)).listItems.map((item) => item.canonical_id));
   if (id) return id;
   throw new ToolError(
-    `Unknown category ${quote(name)}.${didYouMean(typed, CATEGORY_IDS, 5)} ` +
+    `Unknown category ${quote(name)}.${didYouMean(spelling(name), CATEGORY_IDS, 5)} ` +
       "mapbox://categories lists them all. For a name or a brand, search by text instead.",
   );
 }

@@ -10,6 +10,11 @@ export class MapboxError extends ToolError {
   }
 }
 
+/** Whether Mapbox worked as it should, and found that there is no route, match or area. */
+export function isNoResult(error: unknown): error is MapboxError {
+  return error instanceof MapboxError && error.status === 200;
+}
+
 const ADVICE_BY_STATUS: Record<number, string> = {
   401: "Check that the Mapbox access token is complete and has not expired or been revoked.",
   403: "The token lacks a scope, is restricted to certain URLs, or its account has no access.",

@@ -18,6 +18,7 @@ const ok = { code: z.literal("Ok") };
 
 export interface DirectionsOptions {
   alternatives?: boolean;
+  continue_straight?: boolean;
   steps?: boolean;
   language?: string;
   annotations?: string[];
@@ -61,15 +62,15 @@ export interface MatrixOptions {
   bearings?: string[];
 }
 
-const table = maybe(z.array(z.array(z.number().nullable())));
+const table = z.array(z.array(z.number().nullable()));
 
 const matrixSchema = z.object({
   ...ok,
   durations: table,
-  distances: table,
+  distances: maybe(table),
   sources: z.array(maybe(waypointSchema)).catch([]),
   destinations: z.array(maybe(waypointSchema)).catch([]),
-}).refine((answer) => answer.durations ?? answer.distances);
+});
 
 export function matrix(
   mapbox: Mapbox,
@@ -96,7 +97,6 @@ export function matrix(
 export interface IsochroneOptions {
   contours_minutes?: number[];
   contours_meters?: number[];
-  contours_colors?: string[];
   polygons: boolean;
   denoise?: number;
   generalize?: number;
@@ -107,7 +107,7 @@ export interface IsochroneOptions {
 const line = z.array(position);
 
 const contourSchema = z.object({
-  properties: z.object({ contour: z.number(), color: text }),
+  properties: z.object({ contour: z.number() }),
   geometry: z.discriminatedUnion("type", [
     z.object({ type: z.literal("LineString"), coordinates: line }),
     z.object({ type: z.literal("MultiLineString"), coordinates: z.array(line) }),

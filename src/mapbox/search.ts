@@ -69,6 +69,19 @@ export function searchCategory(
   }, placesSchema);
 }
 
+/** The points of interest nearest to a point, of any category. */
+export function searchAround(
+  mapbox: Mapbox,
+  [longitude, latitude]: Position,
+  options: Pick<SearchOptions, "limit" | "language">,
+): Promise<Places> {
+  return mapbox.json({
+    api: "Search Box",
+    path: "search/searchbox/v1/reverse",
+    query: { longitude, latitude, types: "poi", ...options },
+  }, placesSchema);
+}
+
 const categoriesSchema = z.object({
   listItems: z.array(z.object({ canonical_id: z.string(), name: text })),
   version: text,

@@ -1,3 +1,4 @@
+import { batchGeocodeTool } from "./data/batch_geocode.ts";
 import { loadDataTool } from "./data/load.ts";
 import { readDataTool } from "./data/read.ts";
 import { areaTool, bboxTool, centroidTool, lengthTool } from "./geometry/measure.ts";
@@ -7,19 +8,47 @@ import { nearestPointOnLineTool, nearestPointTool } from "./geometry/proximity.t
 import { pointsWithinPolygonTool } from "./geometry/proximity.ts";
 import { bufferTool, simplifyTool } from "./geometry/reshape.ts";
 import { categoryListTool, resourceReaderTool } from "./resource_fallbacks.ts";
+import { directionsTool } from "./routing/directions.ts";
+import { elevationTool } from "./routing/elevation.ts";
+import { isochroneTool } from "./routing/isochrone.ts";
+import { mapMatchingTool } from "./routing/map_matching.ts";
+import { matrixTool } from "./routing/matrix.ts";
+import { optimizationTool } from "./routing/optimization.ts";
+import { searchAlongRouteTool } from "./search/along_route.ts";
+import { placeDetailsTool } from "./search/details.ts";
+import { groundLocationTool } from "./search/ground.ts";
+import { meetingPointTool } from "./search/meeting.ts";
+import { reachablePlacesTool } from "./search/reachable.ts";
+import { reverseGeocodeTool } from "./search/reverse.ts";
+import { categorySearchTool, searchAndGeocodeTool } from "./search/search.ts";
 import type { Tool } from "./tool.ts";
 
 /** Every built-in tool. After a change to one's name or schemas, run `deno task generate`. */
 export const CATALOGUE: Tool[] = [
   // Search
+  searchAndGeocodeTool,
+  categorySearchTool,
+  reverseGeocodeTool,
+  placeDetailsTool,
+  groundLocationTool,
+  reachablePlacesTool,
+  searchAlongRouteTool,
+  meetingPointTool,
 
   // Routing
+  directionsTool,
+  matrixTool,
+  isochroneTool,
+  mapMatchingTool,
+  optimizationTool,
+  elevationTool,
 
   // Maps
 
   // Data
   loadDataTool,
   readDataTool,
+  batchGeocodeTool,
 
   // Geometry
   distanceTool,

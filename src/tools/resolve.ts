@@ -106,8 +106,9 @@ export class Resolver {
     });
   }
 
-  async stop(value: unknown, name: string, near?: Position): Promise<Stop> {
-    return only(await this.stops(value, name, { near }), value, name, "point");
+  async stop(value: unknown, name: string, near?: Position, cost?: Cost): Promise<Stop> {
+    const stops = await this.stops(value, name, { near, cost: cost && (() => cost) });
+    return only(stops, value, name, "point");
   }
 
   /**

@@ -61,14 +61,16 @@ export async function pickResult(
 async function present(
   tool: Tool,
   args: Record<string, unknown>,
-  { data, dataset, wantsGeometry = false, attachments = [], meta }: Answer<Record<string, unknown>>,
+  answer: Answer<Record<string, unknown>>,
   { datasets, mapbox, notes, settings }: ToolContext,
 ): Promise<ToolResult> {
+  const { data, dataset, wantsGeometry = false, attachments = [], meta } = answer;
+  const warnings = [...notes.warnings, ...answer.warnings ?? []].map(redact);
   const ref = dataset && await datasets.save(dataset);
   const common: CommonFields = {
     ...ref && { ref, mapboxRender: { ref } },
     ...notes.resolved.length > 0 && { resolved: notes.resolved },
-    ...notes.warnings.size > 0 && { warnings: [...notes.warnings].map(redact) },
+    ...warnings.length > 0 && { warnings },
     ...notes.partial && { partial: true },
     ...mapbox.budget.usage && { usage: mapbox.budget.usage },
   };

@@ -32,6 +32,8 @@ export interface Answer<Data> {
   data: Data;
   /** Stored, and named by the result's `ref`. */
   dataset?: Dataset;
+  /** Warnings that hold for this answer but not for every other in a `choice`. */
+  warnings?: string[];
   /** The caller asked for geometry by name, so it may fill the whole size budget. */
   wantsGeometry?: boolean;
   /** Images and links. */

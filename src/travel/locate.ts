@@ -1,15 +1,12 @@
 import { ToolError } from "../errors.ts";
-import { formatMeters, formatPosition, quote } from "../format.ts";
-import { distance } from "../geo/sphere.ts";
+import { formatPosition, quote } from "../format.ts";
 import type { Position } from "../geo/types.ts";
 import { BATCH_LIMIT, geocodable, geocodeBatch } from "../mapbox/geocoding.ts";
 import { labelOf, type Place } from "../mapbox/place.ts";
 import { searchText } from "../mapbox/search.ts";
 import { fanOut, slices } from "./fan_out.ts";
 import type { Job } from "./job.ts";
-
-/** Namesakes further apart than this are different places, not two entries for one. */
-const NAMESAKE_METERS = 25_000;
+import { doubtAbout, namesakes, resembles } from "./match_quality.ts";
 
 /** From this many names on, one batch beats Search Box's ten requests a second. */
 const BATCH_FROM = 5;
@@ -67,7 +64,7 @@ async function findAddresses(
     const queries = batch.map((address) => geocodable(address)!);
     const { matches } = await geocodeBatch(job.mapbox, queries, { proximity });
     matches.forEach((match, index) => {
-      if (match && !doubtAbout(match)) found.set(batch[index]!, match);
+      if (match && !doubtAbout(batch[index]!, match)) found.set(batch[index]!, match);
     });
   });
   return found;
@@ -83,56 +80,4 @@ function report({ notes }: Job, name: string, place: Place): void {
       `${quote(name)} matched only loosely: ${label}. Check that this is the place meant.`,
     );
   }
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").match(/[\p{L}\p{N}]+/gu) ?? [];
-}
-
-/** Whether a result has every number of the query and most of its words, abbreviated or not. */
-function resembles(query: string, label: string): boolean {
-  const offered = wordsOf(label);
-  const words = wordsOf(query);
-  const absent = words.filter((word) =>
-    /^\d+$/.test(word) ? !offered.includes(word) : !offered.some((other) => other.startsWith(word))
-  );
-  return !absent.some((word) => /^\d+$/.test(word)) && absent.length < words.length / 2;
-}
-
-/** Why a Geocoding match may not be the address that was asked for, if it may not. */
-export function doubtAbout({ properties }: Place): string | undefined {
-  const { feature_type: type, match_code: code = {} } = properties;
-  if (type !== "address" && type !== "secondary_address") return `matched only a ${type ?? "area"}`;
-  if (code.confidence !== "low" && code.confidence !== "medium") return undefined;
-  const unmatched = Object.keys(code).filter((part) => code[part] === "unmatched");
-  return `${code.confidence} confidence${
-    unmatched.length ? `; wrong ${unmatched.join(", ")}` : ""
-  }`;
-}
-
-/**
- * The results that the query names equally well but that lie far apart: every Springfield, but
- * not the branches of a chain, nor results that the rest of the query rules out.
- */
-export function namesakes(query: string, results: Place[]): Place[] {
-  const words = wordsOf(query);
-  const named = results.filter((place) => {
-    const { name, feature_type } = place.properties;
-    const offered = wordsOf(labelOf(place));
-    return feature_type !== "poi" && wordsOf(name).every((word) => words.includes(word)) &&
-      words.every((word) => offered.includes(word));
-  });
-  if (named[0] !== results[0]) return [];
-  const apart = (a: Place, b: Place): boolean =>
-    distance(a.geometry.coordinates, b.geometry.coordinates) > NAMESAKE_METERS;
-  const distinct = named.filter((place, i) => named.slice(0, i).every((b) => apart(place, b)));
-  return distinct.length > 1 ? distinct : [];
-}
-
-const FAR_SNAP_METERS = 250;
-
-/** Warns when a point had to be moved a long way to reach a road. */
-export function warnIfSnappedFar({ notes }: Job, label: string, meters: number | undefined): void {
-  if (meters === undefined || meters <= FAR_SNAP_METERS) return;
-  notes.warn(`${label} is ${formatMeters(meters)} from the nearest road, and was moved there.`);
 }
