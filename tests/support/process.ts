@@ -8,17 +8,27 @@ export function serverArgs(args: string[] = []): string[] {
   return ["run", ...permissionFlags(), `${ROOT}main.ts`, ...args];
 }
 
-/** Runs the command to its end, with none of this process's Mapbox settings. */
-export async function runCommand(
-  args: string[],
-  { env = {}, cwd = ROOT, stdin = "" }: { env?: object; cwd?: string; stdin?: string } = {},
-) {
+/** This process's environment without its Mapbox and tracing settings, plus `env`. */
+export function cleanEnvironment(env: object = {}): Record<string, string> {
   const inherited = Object.entries(Deno.env.toObject())
     .filter(([name]) => !/^(MAPBOX|OTEL)_/.test(name));
+  return { ...Object.fromEntries(inherited), MAPBOX_API_ENDPOINT: "http://127.0.0.1:9/", ...env };
+}
+
+/** Runs the command to its end. `deno` replaces the arguments that `deno task start` uses. */
+export async function runCommand(
+  args: string[],
+  { env = {}, cwd = ROOT, stdin = "", deno = serverArgs() }: {
+    env?: object;
+    cwd?: string;
+    stdin?: string;
+    deno?: string[];
+  } = {},
+) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: serverArgs(args),
+    args: [...deno, ...args],
     clearEnv: true,
-    env: { ...Object.fromEntries(inherited), MAPBOX_API_ENDPOINT: "http://127.0.0.1:9/", ...env },
+    env: cleanEnvironment(env),
     cwd,
     stdin: "piped",
     stdout: "piped",
