@@ -1,8 +1,8 @@
 import { ToolError } from "../errors.ts";
 import { extentOf } from "./bbox.ts";
 import { Grid, merge, outline, type Shape, subtract } from "./grid.ts";
-import { densify, METRES_PER_DEGREE, offsetRing, toleranceFor } from "./offset.ts";
-import { cover, type Regions, regions } from "./overlay.ts";
+import { cornersOf, densify, METRES_PER_DEGREE, offsetCurve, toleranceFor } from "./offset.ts";
+import { cover, mend, type Regions, regions } from "./overlay.ts";
 import type { Parts } from "./parts.ts";
 import { simplifyLine } from "./simplify.ts";
 import type { Line, Polygon } from "./types.ts";
@@ -18,12 +18,11 @@ export function buffer(features: Parts[], metres: number): Regions {
   const pen = new Pen(Math.abs(metres));
   return regions(features.map(({ points, lines, polygons }) => {
     const { grid } = pen;
-    const valid = polygons.length > 0 ? grid.polygons(cover(grid, polygons)) : [];
-    if (metres < 0) return grid.polygons(pen.shrink(valid));
+    if (metres < 0) return grid.polygons(pen.shrink(grid.polygons(cover(grid, polygons))));
     return grid.polygons(merge([
       ...points.map((point) => pen.blot([point])),
       ...lines.flatMap((line) => pen.stroke(unwrapLine(densify(line, "arcs", pen.tolerance)))),
-      ...valid.flatMap((polygon) => pen.grow(polygon)),
+      ...mend(polygons).flatMap((polygon) => pen.grow(polygon)),
     ]));
   }));
 }
@@ -41,7 +40,7 @@ class Pen {
 
   /** Round a point or one short edge. The curve is simple, so it may circle a pole. */
   blot(ends: Line): Shape {
-    return this.grid.shape([this.#curve([...ends, ends[0]!], this.radius)]);
+    return this.grid.shape([this.#curve(cornersOf([...ends, ends[0]!], this.radius), this.radius)]);
   }
 
   stroke(line: Line): Shape[] {
@@ -52,7 +51,8 @@ class Pen {
       if (this.#reachesPole(stretch)) {
         stretch.slice(1).forEach((end, i) => shapes.push(this.blot([stretch[i]!, end])));
       } else {
-        shapes.push(this.#offset([[...stretch, ...stretch.toReversed()]], this.radius));
+        const corners = cornersOf([...stretch, ...stretch.toReversed()], this.radius);
+        shapes.push(this.grid.place([unwrapLine(this.#curve(corners, this.radius))]));
       }
     }
     return shapes;
@@ -62,7 +62,7 @@ class Pen {
     if (this.#reachesPole(polygon[0]!)) {
       return [this.grid.place(polygon), ...borders(polygon).flatMap((line) => this.stroke(line))];
     }
-    return [this.#offset(polygon.map((ring) => this.#even(ring)), this.radius)];
+    return [this.#offset(polygon, this.radius)];
   }
 
   shrink(polygons: Polygon[]): Shape {
@@ -72,17 +72,22 @@ class Pen {
       return subtract(this.grid.place(rings), edge);
     }
     // Each is outlined alone, since one that vanishes leaves a winding that would eat the others.
-    return polygons.flatMap((polygon) =>
-      outline(this.#offset(polygon.map((ring) => this.#even(ring)), -this.radius))
-    );
+    return polygons.flatMap((polygon) => outline(this.#offset(polygon, -this.radius)));
   }
 
-  #offset(rings: Line[], metres: number): Shape {
-    return this.grid.place(rings.map((ring) => unwrapLine(this.#curve(ring, metres))));
+  #offset(polygon: Polygon, metres: number): Shape {
+    return this.grid.place(polygon.flatMap((ring, i) => {
+      const corners = cornersOf(this.#even(ring), metres);
+      const [, south, , north] = extentOf(corners);
+      // A ring that closes up must be left out, or its curve would come back inside out.
+      const closesUp = i > 0 === metres > 0 &&
+        (north - south) * METRES_PER_DEGREE <= 2 * this.radius;
+      return closesUp ? [] : [unwrapLine(this.#curve(corners, metres))];
+    }));
   }
 
-  #curve(ring: Line, metres: number): Line {
-    const curve = offsetRing(ring, metres);
+  #curve(corners: Line, metres: number): Line {
+    const curve = offsetCurve(corners, metres);
     if ((this.#vertices += curve.length) <= MAX_RESULT_VERTICES) return curve;
     throw new ToolError(
       `The buffer needs over ${MAX_RESULT_VERTICES} vertices. Buffer fewer features at a time, ` +

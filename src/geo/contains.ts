@@ -58,7 +58,7 @@ export function worldShifts([west, , east]: Box): number[] {
 }
 
 /** Finds the zones that hold a point, in order. A point on a border is inside. */
-function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
+export function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
   const boxes: Box[] = [];
   const rings: { zone: number; shell: number; isHole: boolean; at(point: Position): Place }[] = [];
   let shell = 0;

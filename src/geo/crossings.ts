@@ -54,6 +54,12 @@ export function* crossings(lines: Line[], { touching = false } = {}): Generator<
   }
 }
 
-export function hasCrossing(lines: Line[], options?: { touching: boolean }): boolean {
-  return !crossings(lines, options).next().done;
+export function hasCrossing(lines: Line[]): boolean {
+  return !crossings(lines).next().done;
+}
+
+/** Whether an unwrapped ring never meets itself, not even by going right round the world. */
+export function isSimple(ring: Line): boolean {
+  const [west, , east] = extentOf(ring);
+  return east - west < 360 && crossings([ring], { touching: true }).next().done === true;
 }

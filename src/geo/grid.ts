@@ -1,12 +1,11 @@
 // Clipper works on integers, which is why nearly coincident borders cannot upset it.
 
-import { Clipper64, ClipType, FillRule, isPositive } from "clipper2-ts";
-import { type Path64, type PolyPath64, PolyTree64 } from "clipper2-ts";
+import { area, Clipper64, ClipType, FillRule, isPositive, type Path64 } from "clipper2-ts";
 import { ToolError } from "../errors.ts";
 import { extentOf } from "./bbox.ts";
 import { checkpoint } from "./checkpoint.ts";
-import { worldShifts } from "./contains.ts";
-import { hasCrossing } from "./crossings.ts";
+import { worldShifts, zoneFinder } from "./contains.ts";
+import { hasCrossing, isSimple } from "./crossings.ts";
 import type { Line, Polygon, Position } from "./types.ts";
 import { unwrapRing } from "./unwrap.ts";
 
@@ -18,13 +17,8 @@ const MAX_CROSSINGS = 3_000_000;
 const SHAPES_PER_SWEEP = 32;
 const MAX_MENDING_PASSES = 4;
 
-function sweep<Out extends Shape | PolyTree64>(
-  out: Out,
-  type: ClipType,
-  subject: Shape,
-  mask: Shape = [],
-  rule = FillRule.Positive,
-): Out {
+function sweep(type: ClipType, subject: Shape, mask: Shape = [], rule = FillRule.Positive): Shape {
+  const out: Shape = [];
   checkpoint();
   const clipper = new Clipper64();
   let crossings = 0;
@@ -39,15 +33,15 @@ function sweep<Out extends Shape | PolyTree64>(
   };
   clipper.addSubject(subject);
   clipper.addClip(mask);
-  if (!clipper.execute(type, rule, out as Shape)) throw new Error("Clipping failed.");
+  if (!clipper.execute(type, rule, out)) throw new Error("Clipping failed.");
   return out;
 }
 
-export const subtract = (a: Shape, b: Shape): Shape => sweep([], ClipType.Difference, a, b);
-export const intersect = (a: Shape, b: Shape): Shape => sweep([], ClipType.Intersection, a, b);
+export const subtract = (a: Shape, b: Shape): Shape => sweep(ClipType.Difference, a, b);
+export const intersect = (a: Shape, b: Shape): Shape => sweep(ClipType.Intersection, a, b);
 
 /** Redraws rings that cross or overlap as the outline of what they cover. */
-export const outline = (shape: Shape): Shape => sweep([], ClipType.Union, shape);
+export const outline = (shape: Shape): Shape => sweep(ClipType.Union, shape);
 
 /** The union, not yet outlined. Neighbours merge first, which sheds most inner edges early. */
 export function merge(shapes: Shape[], axis: "x" | "y" = "x"): Shape {
@@ -78,18 +72,18 @@ export class Grid {
 
   /** Unwrapped rings as they wind, with whatever lies past 180 brought round to the other side. */
   place(rings: Line[]): Shape {
-    return this.#wrap(rings.map((ring) => this.#path(ring)));
+    const shape = rings.map((ring) => this.#path(ring));
+    return shape.every((path) => this.#isInWorld(path))
+      ? shape
+      : this.#wrap(shape, FillRule.Positive);
   }
 
   /** A polygon of either winding. Every lobe of a ring that crosses itself is inside it. */
   shape(polygon: Polygon): Shape {
     const [shell, ...holes] = polygon.map(unwrapRing).map((ring) => {
       const path = this.#path(ring);
-      return this.#wrap(
-        hasCrossing([ring], { touching: true })
-          ? sweep([], ClipType.Union, [path], [], FillRule.NonZero)
-          : [isPositive(path) ? path : path.reverse()],
-      );
+      if (!this.#isInWorld(path) || !isSimple(ring)) return this.#wrap([path], FillRule.NonZero);
+      return [isPositive(path) ? path : path.reverse()];
     });
     return holes.length > 0 ? subtract(shell!, holes.flat()) : shell!;
   }
@@ -97,17 +91,10 @@ export class Grid {
   /** Valid polygons, wound and cut at the antimeridian as RFC 7946 asks. */
   polygons(shape: Shape): Polygon[] {
     for (let pass = 1;; pass++) {
-      const nested: Path64[][] = [];
-      const collect = (parent: PolyPath64): void =>
-        childrenOf(parent).forEach((shell) => {
-          nested.push([shell, ...childrenOf(shell)].map(({ polygon }) => polygon!));
-          childrenOf(shell).forEach(collect);
-        });
-      collect(sweep(new PolyTree64(), ClipType.Union, shape));
-      const polygons = nested.map((paths) => paths.map((path) => this.#ring(path)));
+      shape = outline(shape);
+      const rings = shape.map((path) => this.#ring(path));
       // Rounding a crossing to the grid can push its edges over a vertex nearby.
-      if (pass === MAX_MENDING_PASSES || !hasCrossing(polygons.flat())) return polygons;
-      shape = nested.flat();
+      if (pass === MAX_MENDING_PASSES || !hasCrossing(rings)) return nest(rings, shape.map(area));
     }
   }
 
@@ -116,21 +103,25 @@ export class Grid {
     return ring.map((p) => ({ x: Math.round(p[0] * scale), y: Math.round(p[1] * scale) }));
   }
 
-  #wrap(shape: Shape): Shape {
-    const edge = 180 * this.#scale;
-    if (shape.every((path) => path.every(({ x }) => Math.abs(x) <= edge))) return shape;
+  #isInWorld(path: Path64): boolean {
+    return path.every(({ x }) => Math.abs(x) <= 180 * this.#scale);
+  }
+
+  #wrap(shape: Shape, rule: FillRule): Shape {
     const copies = shape.flatMap((path) =>
       worldShifts(extentOf(path.map(({ x }) => [x / this.#scale, 0])))
         .map((shift) => path.map(({ x, y }) => ({ x: x + shift * this.#scale, y })))
     );
-    return intersect(copies, [this.#path([[-180, -91], [180, -91], [180, 91], [-180, 91]])]);
+    const world = this.#path([[-180, -91], [180, -91], [180, 91], [-180, 91]]);
+    return sweep(ClipType.Intersection, copies, [world], rule);
   }
 
   #ring(path: Path64): Line {
     const ring: Line = [];
     for (let i = 0; i <= path.length; i++) {
       const { x, y } = path[i % path.length]!;
-      const [next, last]: [Position, Position?] = [[x / this.#scale, y / this.#scale], ring.at(-1)];
+      const next: Position = [x / this.#scale, y / this.#scale];
+      const last = ring.at(-1);
       // An edge over 180 degrees wide would be read as going the other way round the world.
       if (last && Math.abs(next[0] - last[0]) > 180) {
         ring.push([(last[0] + next[0]) / 2, (last[1] + next[1]) / 2]);
@@ -141,6 +132,18 @@ export class Grid {
   }
 }
 
-function childrenOf(parent: PolyPath64): PolyPath64[] {
-  return Array.from({ length: parent.count }, (_, i) => parent.child(i));
+/** Gives each hole to the smallest shell round it. Clipper's own nesting takes quadratic time. */
+function nest(rings: Line[], areas: number[]): Polygon[] {
+  const shells = rings.map((ring, i) => ({ polygon: [ring], size: areas[i]! }))
+    .filter(({ size }) => size > 0).sort((a, b) => a.size - b.size);
+  if (shells.length < rings.length) {
+    const shellsAt = zoneFinder(shells.map(({ polygon }) => [polygon]));
+    rings.forEach((ring, i) => {
+      if (areas[i]! >= 0) return;
+      const [a, b] = ring as [Position, Position];
+      shellsAt([(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]).map((n) => shells[n]!)
+        .find(({ size }) => size > -areas[i]!)?.polygon.push(ring);
+    });
+  }
+  return shells.map(({ polygon }) => polygon).reverse();
 }

@@ -1,7 +1,7 @@
 // Curves at a true distance from a line, drawn on the sphere itself: no projection distorts them.
 
 import { side } from "./crossings.ts";
-import { bearing, destination, distance, EARTH_RADIUS, midpoint, RADIANS } from "./sphere.ts";
+import { bearing, destination, EARTH_RADIUS, midpoint, RADIANS } from "./sphere.ts";
 import { wrapLongitude } from "./sphere.ts";
 import type { Line, Position } from "./types.ts";
 
@@ -46,7 +46,7 @@ export function densify(line: Line, edges: "arcs" | "straight", tolerance: numbe
 }
 
 /** The ring's corners, less the notches too narrow to show. They cause most of the work. */
-function withoutNotches(ring: Line, metres: number): Line {
+export function cornersOf(ring: Line, metres: number): Line {
   const kept: Line = [];
   const isNotch = (a: Position, b: Position, c: Position) =>
     side(a, b, c) * metres < 0 && roughDistance(a, c) < NOTCH_WIDTH * Math.abs(metres) &&
@@ -59,15 +59,15 @@ function withoutNotches(ring: Line, metres: number): Line {
 }
 
 /**
- * The closed curve so many metres to the right of an unwrapped ring, or to the left if negative.
- * It loops over itself at inner corners, in such a way that its winding marks the buffer.
+ * The closed curve so many metres to the right of a ring's corners, or to the left if negative.
+ * It loops at inner corners. Its winding round a point counts the pieces of the ring's inside
+ * that are within reach, less the holes that are wholly within reach.
  */
-export function offsetRing(ring: Line, metres: number): Line {
-  const corners = withoutNotches(ring, metres);
+export function offsetCurve(corners: Line, metres: number): Line {
   const [radius, hand] = [Math.abs(metres), Math.sign(metres)];
   const curve: Line = [];
   corners.forEach((corner, i) => {
-    const [before, after] = [corners.at(i - 1)!, corners[i + 1] ?? corners[0]!];
+    const before = corners.at(i - 1)!, after = corners[i + 1] ?? corners[0]!;
     const start = bearing(corner, before) - 90 * hand;
     // Degrees turned away from the curve's side. A line's end turns right round.
     let turn = wrapLongitude(hand * (start - bearing(corner, after)) - 90);
@@ -79,11 +79,12 @@ export function offsetRing(ring: Line, metres: number): Line {
     if (turn > ARC_STEP / 2) {
       const steps = Math.ceil(turn / ARC_STEP);
       for (let step = 0; step <= steps; step++) add(turn * step / steps);
-    } else if (2 * overlap <= Math.min(distance(before, corner), distance(corner, after))) {
+    } else if (
+      2 * overlap <= Math.min(roughDistance(before, corner), roughDistance(corner, after))
+    ) {
       add(turn / 2, radius / Math.cos(turn / 2 * RADIANS));
     } else {
       add(0);
-      curve.push(corner);
       add(turn);
     }
   });

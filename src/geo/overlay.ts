@@ -1,9 +1,9 @@
 import { getBoundsPaths, type Point64 } from "clipper2-ts";
 import { areaOf } from "./area.ts";
-import { hasCrossing } from "./crossings.ts";
+import { isSimple } from "./crossings.ts";
 import { Grid, intersect, merge, type Shape, subtract } from "./grid.ts";
 import type { Polygon } from "./types.ts";
-import { unwrapRing } from "./unwrap.ts";
+import { sweptArea, unwrapRing } from "./unwrap.ts";
 
 /** Valid polygons that do not overlap, and their area in square metres. */
 export interface Region {
@@ -35,11 +35,12 @@ export function union(polygons: Polygon[]): Region {
   return region(grid.polygons(cover(grid, polygons)));
 }
 
-/** The same ground with no overlap or self-crossing. A lone sound ring is not even rounded. */
+/** The same ground, unwrapped, anticlockwise and with no overlap. A lone ring is not rounded. */
 export function mend(polygons: Polygon[]): Polygon[] {
-  const rings = polygons.flat();
-  const isSound = rings.length === 1 && !hasCrossing(rings.map(unwrapRing), { touching: true });
-  return isSound ? polygons : union(polygons).polygons;
+  if (polygons.length === 0) return [];
+  const ring = unwrapRing(polygons[0]![0]!);
+  const isSound = polygons.flat().length === 1 && isSimple(ring);
+  return isSound ? [[sweptArea(ring) > 0 ? ring.toReversed() : ring]] : union(polygons).polygons;
 }
 
 /** Square metres of each feature, and of the ground that any of them covers. */

@@ -15,7 +15,7 @@ export function farthest(line: Line, from: number, to: number): { index: number;
     // Ties go to the middle, or a regular zigzag would take quadratic time.
     if (squared > most || squared === most && i <= middle) [index, most] = [i, squared];
   }
-  return { index, degrees: Math.sqrt(most) };
+  return { index, degrees: Math.sqrt(Math.max(0, most)) };
 }
 
 /** Douglas-Peucker: marks the vertices between two kept ones that must stay as well. */

@@ -22,7 +22,8 @@ export function toVector([longitude, latitude]: Position): Vector {
 }
 
 /** The vector may have any length. */
-export function toPosition([x, y, z]: Vector): Position {
+export function toPosition(vector: Vector): Position {
+  const x = vector[0], y = vector[1], z = vector[2];
   return [Math.atan2(y, x) / RADIANS, Math.atan2(z, Math.sqrt(x * x + y * y)) / RADIANS];
 }
 
@@ -44,7 +45,7 @@ export function distance(a: Position, b: Position): number {
 
 /** The direction in which to set out from `a`, in degrees clockwise from north: 0 to under 360. */
 export function bearing(a: Position, b: Position): number {
-  const [from, to] = [a[1] * RADIANS, b[1] * RADIANS];
+  const from = a[1] * RADIANS, to = b[1] * RADIANS;
   const turn = wrapLongitude(b[0] - a[0]) * RADIANS;
   const east = Math.sin(turn) * Math.cos(to);
   const north = Math.sin(to - from) + 2 * Math.sin(from) * Math.cos(to) * Math.sin(turn / 2) ** 2;
@@ -52,15 +53,12 @@ export function bearing(a: Position, b: Position): number {
 }
 
 export function destination(origin: Position, metres: number, bearing: number): Position {
-  const [angle, latitude] = [metres / EARTH_RADIUS, origin[1] * RADIANS];
-  const north = Math.sin(angle) * Math.cos(bearing * RADIANS);
-  // With vectors, unlike the textbook's arcsine, precision holds at the poles.
-  const [turn, arrival] = toPosition([
-    Math.cos(angle) * Math.cos(latitude) - north * Math.sin(latitude),
-    Math.sin(angle) * Math.sin(bearing * RADIANS),
-    Math.cos(angle) * Math.sin(latitude) + north * Math.cos(latitude),
-  ]);
-  return [wrapLongitude(origin[0] + turn), arrival];
+  const ahead = Math.cos(metres / EARTH_RADIUS), aside = Math.sin(metres / EARTH_RADIUS);
+  const sin = Math.sin(origin[1] * RADIANS), cos = Math.cos(origin[1] * RADIANS);
+  const north = aside * Math.cos(bearing * RADIANS), east = aside * Math.sin(bearing * RADIANS);
+  // With a vector, unlike the textbook's arcsine, precision holds at the poles.
+  const arrival = toPosition([ahead * cos - north * sin, east, ahead * sin + north * cos]);
+  return [wrapLongitude(origin[0] + arrival[0]), arrival[1]];
 }
 
 export function midpoint(a: Position, b: Position): Position {
