@@ -1,0 +1,77 @@
+import { sum } from "../../format.ts";
+import { redact } from "../../mapbox/token.ts";
+import { matches } from "../tools/tool.ts";
+import type { Guardrail } from "./guardrail.ts";
+
+/** The kinds of personal data that {@link scrubPii} finds. */
+export type PiiKind = "email" | "iban" | "card" | "ssn" | "phone";
+
+/** What {@link scrubPii} leaves alone. */
+export interface PiiOptions {
+  /** Kinds that the job needs. */
+  keep?: PiiKind[];
+  /** Names or tags of tools whose results are public, such as `search` for shops' phone numbers. */
+  exceptTools?: string[];
+}
+
+/** Matches only where the digits are no part of a longer number, word or coordinate. */
+function alone(...forms: RegExp[]): RegExp {
+  const any = forms.map(({ source }) => source).join("|");
+  return new RegExp(String.raw`(?:(?<=\\[nrt])|(?<!\w|\d[.-]))(?:${any})(?!\w|[.-]\d)`, "g");
+}
+
+const digitsOf = (text: string): number[] => Array.from(text.replace(/\D/g, ""), Number);
+
+function passesLuhn(text: string): boolean {
+  const weighted = digitsOf(text).reverse().map((digit, index) => index % 2 ? digit * 2 : digit);
+  return sum(weighted, (value) => value > 9 ? value - 9 : value) % 10 === 0;
+}
+
+function passesMod97(text: string): boolean {
+  const code = text.replaceAll(" ", "");
+  const digits = (code.slice(4) + code.slice(0, 4)).replace(/\D/g, (c) => `${parseInt(c, 36)}`);
+  return BigInt(digits) % 97n === 1n;
+}
+
+// Every repetition is bounded, so the time taken grows only with the text.
+const DETECTORS: [kind: PiiKind, pattern: RegExp, confirm?: (match: string) => boolean][] = [
+  // "@2x" is the scale in a static map's address.
+  ["email", /[\p{L}\d][\p{L}\d._%+'-]{0,63}@(?!2x\b)(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}/gu],
+  ["iban", alone(/[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?/), passesMod97],
+  [
+    "card",
+    alone(/[2-6]\d{12,18}/, /[2-6]\d{3}(?:[ -]\d{4}){3}/, /3\d{3}[ -]\d{6}[ -]\d{4,5}/),
+    passesLuhn,
+  ],
+  ["ssn", alone(/\d{3}-\d\d-\d{4}/)],
+  [
+    "phone",
+    alone(
+      /(?:\+?1[ .-]?)?(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[ .-]\d{4}/,
+      /(?:\+?1 )?[2-9]\d\d \d{3}[ -]\d{4}/,
+      /\+[1-9](?:[ -]?\(\d{1,4}\))?(?:[ -]?\(?\d\)?){7,13}/,
+      /\(?0[1-9]\)?(?:[ -]?\d\)?){8,9}/,
+    ),
+  ],
+];
+
+/**
+ * Replaces personal data in users' messages and tools' results with labels such as `[email]`,
+ * before the model or the store sees it. Addresses and coordinates stay, since the job needs them.
+ *
+ * It matches patterns, so it misses names, birth dates, passport and licence numbers, national ids
+ * other than US ones, phone numbers with no `+`, leading 0 or separators, and anything spelt out.
+ */
+export function scrubPii({ keep = [], exceptTools = [] }: PiiOptions = {}): Guardrail {
+  const scrub = (text: string): string =>
+    DETECTORS.filter(([kind]) => !keep.includes(kind)).reduce(
+      (rest, [kind, pattern, confirm = () => true]) =>
+        rest.replace(pattern, (match) => confirm(match) ? `[${kind}]` : match),
+      redact(text),
+    );
+  return {
+    input: scrub,
+    toolResult: (text, { call: { tool: name, tags } }) =>
+      exceptTools.some((label) => matches({ name, tags }, label)) ? text : scrub(text),
+  };
+}
