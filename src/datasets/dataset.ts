@@ -27,6 +27,8 @@ export interface Dataset {
   backdrop?: Feature[];
   /** Credit that Mapbox asks to have passed on. */
   attribution?: string;
+  /** The call that made it, if short and harmless to repeat. A map replays it after a restart. */
+  madeBy?: { tool: string; args: unknown };
 }
 
 export const REF_PREFIX = "mapbox://ref/";

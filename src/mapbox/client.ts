@@ -9,7 +9,7 @@ import type { Budget } from "./budget.ts";
 import { describeFailure, MapboxError, rateLimited, unreadable } from "./failures.ts";
 import type { Pacer } from "./pacer.ts";
 import { type ApiRequest, toHttp } from "./request.ts";
-import { HOW_TO_GET_A_TOKEN, maskToken } from "./token.ts";
+import { HOW_TO_GET_A_TOKEN, maskToken, tokenClaims } from "./token.ts";
 
 const MAX_ATTEMPTS = 4;
 const FIRST_BACKOFF_MS = 200;
@@ -49,6 +49,17 @@ export class Mapbox {
 
   get hasToken(): boolean {
     return Boolean(this.#options.token);
+  }
+
+  /** The account that the token claims, which only Mapbox can confirm. */
+  get account(): string | undefined {
+    return tokenClaims(this.#options.token ?? "")?.account;
+  }
+
+  /** The token itself, if it is of the kind that a browser may see. */
+  get tokenIfPublic(): string | undefined {
+    const { token = "" } = this.#options;
+    return tokenClaims(token)?.kind === "pk" ? token : undefined;
   }
 
   /** Sends a request and reads its answer with `schema`. */

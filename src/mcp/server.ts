@@ -1,6 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { NAME, VERSION } from "../version.ts";
+import { serveApp } from "./app.ts";
 import { serveResources } from "./resources.ts";
 import { serveTools } from "./tools.ts";
 
@@ -12,5 +13,6 @@ export function createServer(toolbox: Toolbox): Promise<McpServer> {
   const mcp = new McpServer({ name: NAME, version: VERSION });
   serveTools(mcp.server, toolbox);
   serveResources(mcp, toolbox);
+  serveApp(mcp, toolbox);
   return Promise.resolve(mcp);
 }

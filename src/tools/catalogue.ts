@@ -7,6 +7,8 @@ import { bearingTool, destinationTool, distanceTool, midpointTool } from "./geom
 import { nearestPointOnLineTool, nearestPointTool } from "./geometry/proximity.ts";
 import { pointsWithinPolygonTool } from "./geometry/proximity.ts";
 import { bufferTool, simplifyTool } from "./geometry/reshape.ts";
+import { renderMapTool } from "./maps/render_map.ts";
+import { staticMapImageTool } from "./maps/static_map_image.ts";
 import { categoryListTool, resourceReaderTool } from "./resource_fallbacks.ts";
 import { directionsTool } from "./routing/directions.ts";
 import { elevationTool } from "./routing/elevation.ts";
@@ -44,6 +46,8 @@ export const CATALOGUE: Tool[] = [
   elevationTool,
 
   // Maps
+  renderMapTool,
+  staticMapImageTool,
 
   // Data
   loadDataTool,

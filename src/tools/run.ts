@@ -1,3 +1,4 @@
+import type { Dataset } from "../datasets/dataset.ts";
 import { ToolError } from "../errors.ts";
 import { count, join } from "../format.ts";
 import { redact } from "../mapbox/token.ts";
@@ -33,7 +34,9 @@ export async function runTool(
   try {
     const args = readArguments(tool.input, rawArguments, (message) => context.notes.warn(message));
     const answer = await tool.run(args, context);
-    const result = await present(tool, args, answer, context);
+    const madeBy = replayable(tool, rawArguments, context);
+    const dataset = answer.dataset && { ...answer.dataset, madeBy };
+    const result = await present(tool, args, { ...answer, dataset }, context);
     if (!canAsk || !answer.choice) return { result };
 
     const { question: message, options } = answer.choice;
@@ -56,6 +59,14 @@ export async function pickResult(
   if (!Array.isArray(results)) return undefined;
   const [whole, ...narrowed] = results as ToolResult[];
   return narrowed[index ?? -1] ?? whole;
+}
+
+/** A map repeats such a call unasked, so it must be short, cheap and harmless. */
+function replayable(tool: Tool, args: unknown, { mapbox }: ToolContext): Dataset["madeBy"] {
+  const { requests = 0, matrix_elements = 0 } = mapbox.budget.usage ?? {};
+  const isCheap = requests <= 10 && matrix_elements <= 100 && !Object(args).permanent;
+  const isShort = JSON.stringify(args ?? {}).length <= 1_000;
+  return isCheap && isShort && !tool.sideEffects ? { tool: tool.name, args } : undefined;
 }
 
 async function present(
@@ -87,7 +98,8 @@ async function present(
   });
   return {
     content: [{ type: "text", text: render(result) }, ...attachments],
-    ...tool.output && { structuredContent: result },
+    // An answer to an app is structured even where the tool's other answers are images.
+    ...(tool.output || meta) && { structuredContent: result },
     ...meta && { _meta: meta },
   };
 }

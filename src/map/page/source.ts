@@ -1,0 +1,68 @@
+import {
+  type Handoff,
+  HANDOFF_KEY,
+  type PageRequest,
+  REFS,
+  REPLAY_PREFIX,
+  type Step,
+} from "../handoff.ts";
+import { callTool, type Result } from "./host.ts";
+
+/** Gets a call's scene or image: from its result where the host kept them, else from the server. */
+export class Source {
+  #fetched: Promise<Handoff> | undefined;
+
+  constructor(
+    private readonly tool: string,
+    private args: object,
+    private readonly result: Result,
+  ) {}
+
+  /** The image that came with the result, as a URL. */
+  get keptImage(): string | undefined {
+    return imageIn(this.result);
+  }
+
+  async handoff(): Promise<Handoff> {
+    return this.result._meta?.[HANDOFF_KEY] as Handoff | undefined ?? await this.#fetch();
+  }
+
+  async image(): Promise<string | undefined> {
+    if (this.keptImage) return this.keptImage;
+    // Fetching the scene is free, and brings back any refs that the image needs.
+    return (await this.#fetch()).scene && imageIn(await this.#ask("image"));
+  }
+
+  #fetch(): Promise<Handoff> {
+    const ask = async () => (await this.#ask("scene"))._meta?.[HANDOFF_KEY] as Handoff;
+    return this.#fetched ??= ask().then(async (handoff) => {
+      const note = this.result.content.find(({ text }) => text?.startsWith(REPLAY_PREFIX));
+      const steps: Step[] = JSON.parse(note?.text?.slice(REPLAY_PREFIX.length) ?? "[]");
+      if (!steps.some(([ref]) => handoff.missing.includes(ref))) return handoff;
+      await this.#replay(steps);
+      return await ask();
+    });
+  }
+
+  #ask(_page: PageRequest): Promise<Result> {
+    return callTool(this.tool, { ...this.args, _page });
+  }
+
+  /** Makes the calls again, and puts the refs that they return in place of the dead ones. */
+  async #replay(steps: Step[]): Promise<void> {
+    const renewed = new Map<string, string>();
+    const renew = <T>(args: T): T =>
+      JSON.parse(JSON.stringify(args).replace(REFS, (ref) => renewed.get(ref) ?? ref));
+    for (const [ref, tool, args] of steps) {
+      // A call that fails leaves its ref missing, which the page then reports.
+      const result = await callTool(tool, renew(args)).catch(() => undefined);
+      renewed.set(ref, String(result?.structuredContent?.ref ?? ref));
+    }
+    this.args = renew(this.args);
+  }
+}
+
+function imageIn({ content }: Result): string | undefined {
+  const image = content.find(({ type }) => type === "image");
+  return image && `data:${image.mimeType};base64,${image.data}`;
+}
