@@ -4,6 +4,7 @@ import { permissionFlags } from "../src/cli/permissions.ts";
 import { CATALOGUE } from "../src/tools/catalogue.ts";
 import { describeTool } from "../src/tools/schema.ts";
 import { mapPage } from "./map_page.ts";
+import { skillFiles } from "./skill_files.ts";
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -18,6 +19,7 @@ const SANDBOX = permissionFlags({ os: "linux" }).map((flag) =>
 /** Each generated file, by its path from the root, and how to make its text. */
 export const GENERATED: Record<string, () => string | Promise<string>> = {
   "src/tools/catalogue.generated.json": () => json(CATALOGUE.map(describeTool)),
+  "src/mcp/skills.generated.json": () => json(skillFiles()),
   "src/map/page.generated.json": async () => json(await mapPage()),
   "deno.json": patched(
     "deno.json",

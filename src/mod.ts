@@ -10,6 +10,7 @@ export { ConfigError, ToolError } from "./errors.ts";
 export { createHttpHandler, type HttpHandler } from "./mcp/http/handler.ts";
 export type { HttpOptions } from "./mcp/http/options.ts";
 export { createServer } from "./mcp/server.ts";
+export { loadSkills, SKILL_FILES } from "./mcp/skills.ts";
 export { runStdio } from "./mcp/stdio.ts";
 export type { Settings, Toolset } from "./settings.ts";
 export type { Caller } from "./tools/context.ts";

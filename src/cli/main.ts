@@ -1,4 +1,5 @@
 import { ConfigError, ToolError } from "../errors.ts";
+import { skillsFor } from "../mcp/skills.ts";
 import { runStdio } from "../mcp/stdio.ts";
 import { didYouMean } from "../suggest.ts";
 import { Toolbox } from "../tools/toolbox.ts";
@@ -48,6 +49,8 @@ async function run(args: string[]): Promise<number> {
 
   switch (command) {
     case undefined:
+      // A malformed skill should stop the launch, not the first request.
+      await skillsFor(toolbox);
       if (config.http) await (await import("./serve.ts")).serveHttp(toolbox, config.http);
       // A host may end the server with a signal, which would lose the spans not yet sent.
       else await Promise.race([runStdio(toolbox), ...config.tracing ? [stopRequested()] : []]);

@@ -9,6 +9,7 @@ import { MAX_RESOURCE_BYTES } from "../datasets/dataset.ts";
 import { ToolError } from "../errors.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { callerOf } from "./caller.ts";
+import { completeLanguage } from "./completions.ts";
 
 const json = { mimeType: "application/json" };
 
@@ -32,7 +33,7 @@ export function serveResources(mcp: McpServer, toolbox: Toolbox): void {
   const template = (name: string, uri: string, about: object): unknown =>
     mcp.registerResource(
       name,
-      new ResourceTemplate(uri, { list: undefined }),
+      new ResourceTemplate(uri, { list: undefined, complete: { language: completeLanguage } }),
       about,
       (uri, _variables, request) => read(uri, request),
     );
