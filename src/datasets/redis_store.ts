@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { createClient } from "@redis/client";
 import { ConfigError, ToolError } from "../errors.ts";
 import { MAX_ENTRIES_PER_OWNER, type Store, STORE_TTL_MS, tooLargeToKeep } from "./store.ts";
@@ -17,8 +18,9 @@ const RENEW = `
     for _, key in ipairs(KEYS) do redis.call('PEXPIRE', key, ${STORE_TTL_MS}) end
   end`;
 
+/** A full Redis refuses ZADD, unless the script has already written, as GETEX does. */
 const GET = `${RENEW}
-  local json = redis.call('GET', value)
+  local json = redis.call('GETEX', value, 'PX', ${STORE_TTL_MS})
   if json then renew() end
   return json`;
 
@@ -66,6 +68,8 @@ export async function connectRedis(
   const client = createClient({
     url,
     disableOfflineQueue: true,
+    // They would send the client to other hosts, and need permissions that the sandbox gave up.
+    maintNotifications: "disabled",
     socket: {
       reconnectStrategy: (tries) => state !== "starting" && Math.min(50 * 2 ** tries, 1_000),
     },
@@ -104,7 +108,7 @@ export async function connectRedis(
     },
     async set(owner, key, value) {
       const json = JSON.stringify({ format: FORMAT, value });
-      if (json.length > maxBytesPerOwner) throw tooLargeToKeep();
+      if (Buffer.byteLength(json) > maxBytesPerOwner) throw tooLargeToKeep();
       await run(SET, owner, key, json, String(maxBytesPerOwner));
     },
     [Symbol.dispose]: disconnect,

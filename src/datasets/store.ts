@@ -49,11 +49,11 @@ export class MemoryStore implements Store {
 
   set(owner: string, key: string, value: unknown): Promise<void> {
     const bytes = weigh(value);
-    if (bytes > this.maxBytes) return Promise.reject(tooLargeToKeep());
-    const shelf = this.#shelves.getOrInsertComputed(
-      owner,
-      () => ({ entries: new Map(), bytes: 0 }),
-    );
+    const shelf = this.#shelves.get(owner) ?? { entries: new Map(), bytes: 0 };
+    // Others give way to one owner for half of the store at most.
+    const room = Math.max(this.maxBytes / 2, this.maxBytes - this.#bytes + shelf.bytes);
+    if (bytes > room) return Promise.reject(tooLargeToKeep());
+    this.#shelves.set(owner, shelf);
     if (shelf.entries.size >= MAX_ENTRIES_PER_OWNER) this.#evictOldest(shelf);
     while (this.#bytes + bytes > this.maxBytes) {
       const load = (other: Shelf): number =>
