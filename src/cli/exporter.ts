@@ -28,7 +28,8 @@ import {
 } from "@opentelemetry/sdk-trace-base";
 import { NAME, VERSION } from "../version.ts";
 import { log, warn } from "./output.ts";
-import type { TracingConfig } from "./tracing_config.ts";
+import { hostOf, requireAccess } from "./permissions.ts";
+import { REGISTRY, type TracingConfig } from "./tracing_config.ts";
 
 /** The loading of configuration, which is over before a tracer can exist. */
 interface ConfigLoad {
@@ -42,6 +43,7 @@ export function startExporting(
   { collector, toConsole }: TracingConfig,
   { begun, loaded, fromFile }: ConfigLoad,
 ): AsyncDisposable {
+  if (collector) requireAccess({ hosts: [hostOf(collector.url)], paths: [] });
   const Exporter = collector?.protocol === "http/json" ? JsonExporter : ProtobufExporter;
   const service = {
     "service.name": NAME,
@@ -56,6 +58,8 @@ export function startExporting(
       ...collector ? [new BatchSpanProcessor(new Exporter({ url: collector.url }))] : [],
     ],
   });
+  // With OTEL_DENO, Deno has made the registry under a version that admits nobody else.
+  Reflect.deleteProperty(globalThis, REGISTRY);
   trace.setGlobalTracerProvider(provider);
   context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
   const propagators = [new W3CTraceContextPropagator(), new W3CBaggagePropagator()];

@@ -7,11 +7,15 @@ export interface TracingConfig {
   toConsole: boolean;
 }
 
+/** Where the OpenTelemetry API keeps what has been registered. Deno's own exporter does so too. */
+export const REGISTRY = Symbol.for("opentelemetry.js.api.1");
+
 /** Undefined when tracing is off, as it is unless a destination is named. */
 export function toTracingConfig(environment: Environment): TracingConfig | undefined {
-  if (isOn(environment.OTEL_DENO) && !isOff(environment.OTEL_DENO_TRACING)) {
+  // Several spellings of several variables turn it on, so only the runtime knows whether it is.
+  if (Reflect.get(globalThis, REGISTRY)?.trace) {
     throw new ConfigError(
-      "OTEL_DENO makes Deno export the URL of every request, with the Mapbox token in it. " +
+      "Deno's own tracing is on, and would export each request's URL with the Mapbox token. " +
         "Set OTEL_DENO_TRACING=false. This server exports spans of its own, which hold no token.",
     );
   }
