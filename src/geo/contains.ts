@@ -7,7 +7,6 @@ import { unwrapRing } from "./unwrap.ts";
 
 /** Degrees, about 0.1 µm: what rounding may put between an edge and a point that is on it. */
 const ON_EDGE = 1e-12;
-export const EDGES_PER_BOX = 8;
 const MAX_MATCHES = 2_000_000;
 
 type Place = "inside" | "edge" | "outside";
@@ -23,26 +22,29 @@ export function indexBoxes(boxes: Box[]): (...box: Box) => number[] {
 
 /** Places points against a plane ring, by counting the edges that a ray to the east crosses. */
 export function ringLocator(ring: Line): (x: number, y: number) => Place {
-  const boxes: Box[] = [];
-  for (let i = 0; i < ring.length - 1; i += EDGES_PER_BOX) {
-    boxes.push(extentOf(ring, i, i + EDGES_PER_BOX + 1));
+  // Edges are filed under bands of latitude, each as high as the mean edge.
+  const [, south, , north] = extentOf(ring);
+  let climb = 0;
+  for (let i = 1; i < ring.length; i++) climb += Math.abs(ring[i]![1] - ring[i - 1]![1]);
+  const bandOf = (y: number): number => Math.floor((y - south) / climb * ring.length) || 0;
+  const bands = Array.from({ length: bandOf(north) + 1 }, (): number[] => []);
+  for (let i = 1; i < ring.length; i++) {
+    const from = bandOf(ring[i - 1]![1]), to = bandOf(ring[i]![1]);
+    for (let band = Math.min(from, to); band <= Math.max(from, to); band++) bands[band]!.push(i);
   }
-  const search = boxes.length > 4 ? indexBoxes(boxes) : () => boxes.keys();
+
   return (x, y) => {
     let winding = 0;
-    for (const box of search(x - ON_EDGE, y, Infinity, y)) {
-      const end = Math.min((box + 1) * EDGES_PER_BOX, ring.length - 1);
-      for (let i = box * EDGES_PER_BOX; i < end; i++) {
-        const a = ring[i]!, b = ring[i + 1]!;
-        if ((a[1] - y) * (b[1] - y) > 0) continue;
-        if (a[1] === b[1]) {
-          if ((a[0] - x) * (b[0] - x) <= 0) return "edge";
-          continue;
-        }
-        const ahead = a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]) - x;
-        if (Math.abs(ahead) <= ON_EDGE) return "edge";
-        if (ahead > 0 && a[1] > y !== b[1] > y) winding += Math.sign(b[1] - a[1]);
+    for (const i of bands[bandOf(y)] ?? []) {
+      const a = ring[i - 1]!, b = ring[i]!;
+      if ((a[1] - y) * (b[1] - y) > 0) continue;
+      if (a[1] === b[1]) {
+        if ((a[0] - x) * (b[0] - x) <= 0) return "edge";
+        continue;
       }
+      const ahead = a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]) - x;
+      if (Math.abs(ahead) <= ON_EDGE) return "edge";
+      if (ahead > 0 && a[1] > y !== b[1] > y) winding += Math.sign(b[1] - a[1]);
     }
     return winding ? "inside" : "outside";
   };

@@ -1,7 +1,9 @@
 import { extentOf } from "./bbox.ts";
 import { checkpoint } from "./checkpoint.ts";
-import { EDGES_PER_BOX, indexBoxes } from "./contains.ts";
+import { indexBoxes } from "./contains.ts";
 import type { Box, Line, Position } from "./types.ts";
+
+const EDGES_PER_BOX = 8;
 
 /** An edge, by the index of its line and of the position at which it starts. */
 export type Edge = [line: number, start: number];

@@ -91,7 +91,7 @@ export class Grid {
   /** Valid polygons, wound and cut at the antimeridian as RFC 7946 asks. */
   polygons(shape: Shape): Polygon[] {
     for (let pass = 1;; pass++) {
-      shape = outline(shape);
+      shape = outline(shape).filter((path) => !isSliver(path));
       const rings = shape.map((path) => this.#ring(path));
       // Rounding a crossing to the grid can push its edges over a vertex nearby.
       if (pass === MAX_MENDING_PASSES || !hasCrossing(rings)) return nest(rings, shape.map(area));
@@ -130,6 +130,15 @@ export class Grid {
     }
     return ring;
   }
+}
+
+/** Under two cells wide on average: what rounding leaves between two copies of one border. */
+function isSliver(path: Path64): boolean {
+  const perimeter = path.reduce((total, { x, y }, i) => {
+    const next = path[i + 1] ?? path[0]!;
+    return total + Math.sqrt((next.x - x) ** 2 + (next.y - y) ** 2);
+  }, 0);
+  return Math.abs(area(path)) < perimeter;
 }
 
 /** Gives each hole to the smallest shell round it. Clipper's own nesting takes quadratic time. */

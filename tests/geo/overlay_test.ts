@@ -128,6 +128,21 @@ Deno.test("copies of a border that differ by a hair merge into a valid shape", a
   );
 });
 
+Deno.test("a border drawn with more vertices on one side leaves no slivers", async () => {
+  const world = await countries("110m");
+  const [spain, portugal] = [world.get("Spain"), world.get("Portugal")];
+  const inThirds = ([ring]) => [[
+    ...ring.slice(1).flatMap(([x, y], i) =>
+      [1, 2 / 3, 1 / 3].map((t) => [x + (ring[i][0] - x) * t, y + (ring[i][1] - y) * t])
+    ),
+    ring[0],
+  ]];
+  const redrawn = spain.map(inThirds);
+  assert.deepEqual(clip([spain], redrawn, "outside").each[0].polygons, []);
+  assert.deepEqual(clip([portugal], redrawn, "inside").each[0].polygons, []);
+  assert.deepEqual(union([...portugal, ...redrawn]).polygons.map((rings) => rings.length), [1]);
+});
+
 Deno.test("islands in lakes keep their own holes", () => {
   const rings = [0, 2, 4].map((
     n,

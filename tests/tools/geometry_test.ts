@@ -193,6 +193,24 @@ Deno.test("an impossible request is refused with its cause", async () => {
   ) assert.match(await mcp.fail(`${name}_tool`, args), message);
 });
 
+Deno.test("geometry past the limit on vertices or nesting is refused", async () => {
+  await using mcp = await connect();
+  const coordinates = Array(1_000_001).fill([0, 0]);
+  assert.match(await mcp.fail("length_tool", { coordinates }), /limit of 1000000 vertices/);
+  const geometry = Array(40).fill(0).reduce(
+    (inner) => ({ type: "GeometryCollection", geometries: [inner] }),
+    { type: "Point", coordinates: [0, 0] },
+  );
+  assert.match(await mcp.fail("bbox_tool", { geometry }), /nested over 32 levels/);
+});
+
+Deno.test("a message past the size limit is answered, and the server carries on", async () => {
+  await using mcp = await launch([], {}, { client: "2025" });
+  const geometry = " ".repeat(32 * 2 ** 20);
+  await assert.rejects(mcp.call("area_tool", { geometry }), /over the 32 MiB limit/);
+  assert.equal((await mcp.call("bearing_tool", { from: [0, 0], to: [0, 1] })).text, "0° (N)");
+});
+
 Deno.test("a confined server runs heavy work in a worker, and answers meanwhile", async () => {
   await using mcp = await launch([], {}, { client: "2025" });
   const polygons = Array.from({ length: 500 }, (_, i) => [circle([i / 100, 0], 5000)]);
