@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { ConfigError } from "../errors.ts";
 import { DEFAULT_SETTINGS } from "../settings.ts";
 import type { Config } from "./config.ts";
@@ -13,7 +14,7 @@ export function needsOf(
 ): Needs {
   const { endpoint = DEFAULT_SETTINGS.endpoint, token, dataDir } = toolbox;
   const code = WORKER_CODE.map((path) => new URL(path, import.meta.url))
-    .filter(({ protocol }) => protocol === "file:");
+    .filter(({ protocol }) => protocol === "file:").map((url) => fileURLToPath(url));
   // Someone at a shell may name any file that the launch allows.
   const anywhere = command === "call" && isGranted({ name: "read", path: "/" });
   const servers = [(token || http) && endpoint, store, tracing?.collector?.url];

@@ -10,7 +10,7 @@ import { VARIABLES } from "./options.ts";
 /** What one run uses. Hosts are `name:port`. */
 export interface Needs {
   hosts: string[];
-  paths: (string | URL)[];
+  paths: string[];
 }
 
 export const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
@@ -45,7 +45,7 @@ export function hostOf(address: string | URL): string {
 }
 
 const net = (host: string): Deno.PermissionDescriptor => ({ name: "net", host });
-const read = (path: string | URL): Deno.PermissionDescriptor => ({ name: "read", path });
+const read = (path: string): Deno.PermissionDescriptor => ({ name: "read", path });
 
 export function isGranted(permission: Deno.PermissionDescriptor): boolean {
   return Deno.permissions.querySync(permission).state === "granted";
@@ -58,17 +58,21 @@ export function requireEnvironment(): void {
   }
 }
 
-/**
- * Gives up, for good, all but `needs`. Asking for what a wide grant covers records a grant of its
- * own, which is still there once the wide one is revoked.
- */
-export function confine({ hosts, paths }: Needs, warn: (message: string) => void): void {
+/** Refuses to go on without these, where the run would otherwise fail midway or in silence. */
+export function requireAccess({ hosts, paths }: Needs): void {
   const missing = [
     ...hosts.filter((host) => !isGranted(net(host))).map((host) => `--allow-net=${host}`),
     ...paths.filter((path) => !isGranted(read(path))).map((path) => `--allow-read=${path}`),
   ];
   if (missing.length > 0) throw lacking(missing);
+}
 
+/**
+ * Gives up, for good, all but `needs`. Asking for what a wide grant covers records a grant of its
+ * own, which is still there once the wide one is revoked.
+ */
+export function confine({ hosts, paths }: Needs, warn: (message: string) => void): void {
+  requireAccess({ hosts, paths });
   const { permissions } = Deno;
   for (const need of [...hosts.map(net), ...paths.map(read)]) permissions.requestSync(need);
   for (const host of [...HOSTS, ...hosts.map((host) => host.replace(/:\d+$/, ""))]) {
