@@ -1,5 +1,6 @@
 import type { ModelMessage } from "ai";
 import { quote } from "../format.ts";
+import { requireCounts, requireText } from "./checks.ts";
 import { MAIN_THREAD, readRecent } from "./conversations/entries.ts";
 import { acquire } from "./conversations/lock.ts";
 import { memoryStore } from "./conversations/memory.ts";
@@ -7,14 +8,7 @@ import type { ConversationStore } from "./conversations/store.ts";
 import { Transcript } from "./conversations/transcript.ts";
 import { runThread } from "./loop.ts";
 import type { AgentEvent, Approval, TurnResult } from "./results.ts";
-import {
-  requireCount,
-  type Role,
-  type RoleOptions,
-  type Specialist,
-  toRole,
-  toSpecialist,
-} from "./role.ts";
+import { type Role, type RoleOptions, type Specialist, toRole, toSpecialist } from "./role.ts";
 import { Turn } from "./turn.ts";
 
 /** An agent, and where its conversations are kept. */
@@ -41,11 +35,24 @@ export interface Decisions {
   deny?: string[];
 }
 
-const LONGEST_ID = 200;
 const LONGEST_MESSAGE = 1_000_000;
 const NEVER = new AbortController().signal;
 
-/** A model, its tools and guardrails, and the conversations that it holds. */
+/**
+ * A model, its tools and guardrails, and the conversations that it holds.
+ *
+ * @example Hold a conversation
+ * ```ts
+ * import { Agent, ToolRegistry } from "@waypost/mapbox-mcp/agents";
+ * import type { LanguageModel } from "ai";
+ *
+ * async function askTwice(model: LanguageModel): Promise<string> {
+ *   const agent = new Agent({ model, tools: new ToolRegistry().addMapbox().select("geometry") });
+ *   await agent.run("chat-1", "How far is 2.35,48.86 from 13.40,52.52?");
+ *   return (await agent.run("chat-1", "And what lies halfway?")).text;
+ * }
+ * ```
+ */
 export class Agent {
   readonly #role: Role;
   readonly #store: ConversationStore;
@@ -53,7 +60,7 @@ export class Agent {
 
   /** @throws {ConfigError} For a limit below 1, or a tool name that is taken or malformed. */
   constructor({ store = memoryStore(), leaseMs = 15_000, ...role }: AgentOptions) {
-    requireCount("leaseMs", leaseMs);
+    requireCounts({ leaseMs });
     this.#role = toRole(role);
     this.#store = store;
     this.#leaseMs = leaseMs;
@@ -66,7 +73,8 @@ export class Agent {
    * @throws If the model or the store fails. {@link resume} carries on from there.
    */
   run(conversationId: string, message: string, options: TurnOptions = {}): Promise<TurnResult> {
-    return this.#turn(conversationId, message ?? "", options);
+    // Anything but text, say from a request's body, must never be taken for decisions.
+    return this.#turn(conversationId, typeof message === "string" ? message : "", options);
   }
 
   /**
@@ -82,7 +90,11 @@ export class Agent {
     return this.#turn(conversationId, decisions, options);
   }
 
-  /** {@link run} or {@link resume}, as events. Leaving the stream early cancels the turn. */
+  /**
+   * {@link run} or {@link resume}, as events. Leaving the stream early cancels the turn.
+   *
+   * Anything but a string is taken for decisions, so check what came in a request's body.
+   */
   stream(
     conversationId: string,
     input: string | Decisions,
@@ -118,7 +130,7 @@ export class Agent {
     conversationId: string,
     { limit = this.#role.maxMessages, ...options }: TurnOptions & { limit?: number } = {},
   ): Promise<ModelMessage[]> {
-    requireCount("limit", limit);
+    requireCounts({ limit });
     return (await this.#read(keyOf(conversationId, options), limit)).messages(MAIN_THREAD, limit);
   }
 
@@ -178,12 +190,7 @@ export class Agent {
 
 /** JSON keeps every pair of tenant and id distinct, whatever characters they hold. */
 function keyOf(conversationId: string, { tenant = "default" }: TurnOptions): string {
-  requireText("A tenant", tenant, LONGEST_ID);
-  requireText("A conversation id", conversationId, LONGEST_ID);
+  requireText("A tenant", tenant);
+  requireText("A conversation id", conversationId);
   return JSON.stringify([tenant, conversationId]);
-}
-
-function requireText(what: string, value: unknown, longest: number): void {
-  if (typeof value === "string" && value.trim() && value.length <= longest) return;
-  throw new RangeError(`${what} must be text of 1 to ${longest} characters.`);
 }

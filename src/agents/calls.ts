@@ -48,6 +48,9 @@ export async function settle(turn: Turn, role: Role, call: Call, run: RunThread)
     return ending;
   });
   if (!ending) return;
+  if ("role" in tool) {
+    await turn.abandon(call.id, "The specialist stopped before this call was run.");
+  }
 
   const { text } = await screen(
     role.guardrails,

@@ -36,8 +36,11 @@ async function hear(
     message,
     (guardrail, text) => guardrail.input?.(text, turn.who),
   );
-  if (blocked) return { text, stopReason: "blocked" };
-  if (thread === MAIN_THREAD) await turn.abandon();
+  if (blocked) {
+    if (thread === MAIN_THREAD) turn.emit?.({ type: "text", text });
+    return { text, stopReason: "blocked" };
+  }
+  await turn.abandon(thread, "The user moved on before this call was run.");
   await turn.record({ type: "user", thread, text });
 }
 

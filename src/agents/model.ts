@@ -15,8 +15,11 @@ export async function askModel(
   abortSignal: AbortSignal,
   onText?: (text: string) => void,
 ): Promise<Step> {
+  // OpenAI would be sent the ids of earlier replies, which it forgets, in place of their words.
+  const openai = { store: false, ...settings.providerOptions?.openai };
   const request = {
     ...settings,
+    providerOptions: { ...settings.providerOptions, openai },
     model,
     instructions: instructions || undefined,
     tools: toolSet,

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { ConfigError } from "../errors.ts";
 import { readArguments } from "../tools/arguments.ts";
 import { portableSchema } from "../tools/schema.ts";
+import { requireCounts } from "./checks.ts";
 import type { Guardrail } from "./guardrails/guardrail.ts";
 import type { AgentTool, ToolSpec } from "./tools/tool.ts";
 
@@ -61,7 +62,7 @@ export function toRole(options: RoleOptions): Role {
   const { model, name = "agent", instructions = "", guardrails = [], settings = {} } = options;
   const { maxSteps = 20, maxToolCalls = 50, maxMessages = 60 } = options;
   const limits = { maxSteps, maxToolCalls, maxMessages };
-  for (const [limit, value] of Object.entries(limits)) requireCount(limit, value);
+  requireCounts(limits);
 
   const tools: Role["tools"] = new Map();
   for (const tool of options.tools ?? []) {
@@ -80,11 +81,6 @@ export function toRole(options: RoleOptions): Role {
     ]),
   );
   return { model, name, instructions, guardrails, settings, ...limits, tools, toolSet };
-}
-
-export function requireCount(name: string, value: number): void {
-  if (Number.isSafeInteger(value) && value >= 1) return;
-  throw new ConfigError(`${name} must be a whole number from 1 up, not ${value}.`);
 }
 
 const TASK = z.object({

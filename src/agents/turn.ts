@@ -1,6 +1,6 @@
 import type { Lock } from "./conversations/lock.ts";
 import { encode, type Entry, type Outcome } from "./conversations/entries.ts";
-import type { Call, Transcript } from "./conversations/transcript.ts";
+import { type Call, isBelow, type Transcript } from "./conversations/transcript.ts";
 import type { GuardContext } from "./guardrails/guardrail.ts";
 import type { AgentEvent, FinishedCall, TurnResult } from "./results.ts";
 
@@ -50,10 +50,10 @@ export class Turn {
     }
   }
 
-  /** Closes every open call, so that a new message can follow. */
-  async abandon(): Promise<void> {
+  /** Closes the open calls in a thread and below it, which nothing will come back to. */
+  async abandon(thread: string, cause: string): Promise<void> {
     for (const call of this.transcript.openCalls()) {
-      await this.finish(call, this.failure(call, "The user moved on before this call was run."));
+      if (isBelow(call.id, thread)) await this.finish(call, this.failure(call, cause));
     }
   }
 

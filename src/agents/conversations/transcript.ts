@@ -1,7 +1,7 @@
 import type { ModelMessage, ToolResultPart } from "ai";
 import { join } from "../../format.ts";
 import type { Approval } from "../results.ts";
-import { beginsTurn, type Entry } from "./entries.ts";
+import { beginsTurn, type Entry, MAIN_THREAD } from "./entries.ts";
 
 type EntryOf<Type> = Extract<Entry, { type: Type }>;
 type CallEntry = Extract<Entry, { call: string }>;
@@ -105,6 +105,6 @@ export function textOf({ content }: Pick<EntryOf<"reply">, "content">): string {
   return content.map((part) => part.type === "text" ? part.text : "").join("");
 }
 
-export function isBelow(call: string, ancestor: string): boolean {
-  return call.startsWith(`${ancestor}/`);
+export function isBelow(call: string, thread: string): boolean {
+  return thread === MAIN_THREAD || call.startsWith(`${thread}/`);
 }

@@ -19,14 +19,16 @@ export interface PineconeClient {
 const MOST_MATCHES = 1_000;
 /** Pinecone's metadata is flat. Users' keys hold no "-", so these cannot clash with them. */
 const AXES = ["-x", "-y", "-z"];
+/** Pinecone's ids and namespaces take no other characters. */
+const ascii = encodeURIComponent;
 
 /** Keeps embeddings in a Pinecone index with the cosine metric, a namespace for each tenant. */
 export function pineconeIndex(index: PineconeClient): VectorIndex {
   return {
-    async upsert(namespace, documents) {
-      await index.upsert({ namespace, records: documents.map(toRecord) });
+    async upsert(tenant, documents) {
+      await index.upsert({ namespace: ascii(tenant), records: documents.map(toRecord) });
     },
-    async query(namespace, { vector, limit, where, near }) {
+    async query(tenant, { vector, limit, where, near }) {
       const $and = [...where, ...near ? boxAround(near) : []].flatMap(
         ([field, condition]): object[] => {
           if (typeof condition === "boolean") return [{ [field]: { $eq: condition } }];
@@ -37,7 +39,7 @@ export function pineconeIndex(index: PineconeClient): VectorIndex {
         },
       );
       const request = {
-        namespace,
+        namespace: ascii(tenant),
         vector,
         includeMetadata: true,
         ...$and.length > 0 && { filter: { $and } },
@@ -50,8 +52,11 @@ export function pineconeIndex(index: PineconeClient): VectorIndex {
         if (isAll || found.length >= limit) return found.slice(0, limit);
       }
     },
-    async remove(namespace, ids) {
-      await index.deleteMany({ namespace, ids });
+    async remove(tenant, ids) {
+      await index.deleteMany({ namespace: ascii(tenant), ids: ids.map(ascii) }).catch((error) => {
+        // A tenant has no namespace until its first document.
+        if (error.name !== "PineconeNotFoundError") throw error;
+      });
     },
   };
 }
@@ -67,7 +72,7 @@ function toRecord({ id, vector, text, metadata, position }: Embedded): object {
     "-position": JSON.stringify(position),
     ...Object.fromEntries(toVector(position).map((at, axis) => [AXES[axis], at])),
   };
-  return { id, values: vector, metadata: { ...metadata, ...place, "-text": text } };
+  return { id: ascii(id), values: vector, metadata: { ...metadata, ...place, "-text": text } };
 }
 
 function fromMatch(
@@ -75,7 +80,7 @@ function fromMatch(
 ): Scored {
   const { "-text": text, "-position": position } = metadata;
   return {
-    id,
+    id: decodeURIComponent(id),
     text: text as string,
     metadata: Object.fromEntries(Object.entries(metadata).filter(([key]) => !key.startsWith("-"))),
     ...position && { position: JSON.parse(position as string) as Position },

@@ -1,6 +1,7 @@
 import { embed, type EmbeddingModel, embedMany } from "ai";
 import * as z from "zod";
 import { distance } from "../../geo/sphere.ts";
+import { requireText } from "../checks.ts";
 import { memoryIndex } from "./memory.ts";
 import type {
   Circle,
@@ -70,6 +71,7 @@ export class SemanticSearch {
     documents: SearchDocument[],
     { tenant = "default", signal }: SearchScope = {},
   ): Promise<void> {
+    requireText("A tenant", tenant);
     for (const batch of batches(check(DOCUMENTS, documents))) {
       const values = batch.map(({ text }) => text);
       const { embeddings } = await embedMany({ ...this.#request("document", signal), values });
@@ -81,6 +83,7 @@ export class SemanticSearch {
   /** The documents most like a text, best first. */
   async search(text: string, options: SearchOptions = {}): Promise<SearchHit[]> {
     const { tenant = "default", signal } = options;
+    requireText("A tenant", tenant);
     const { limit, near, ...query } = check(QUERY, { ...options, text });
     const where = Object.entries(query.where).flatMap(simplify);
     if (where.some(([, condition]) => Array.isArray(condition) && !condition.length)) return [];
@@ -92,6 +95,7 @@ export class SemanticSearch {
 
   /** Deletes documents. */
   async remove(ids: string[], { tenant = "default" }: SearchScope = {}): Promise<void> {
+    requireText("A tenant", tenant);
     for (const batch of batches(ids)) await this.#index.remove(tenant, batch);
   }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { formatSeconds } from "../../format.ts";
 import type { ToolResult } from "../../tools/tool.ts";
 import { untilAborted } from "../abort.ts";
+import { requireCounts } from "../checks.ts";
 import { type AgentTool, type CallContext, refusal } from "./tool.ts";
 
 /** At most so many calls to one tool in any window, counted in this process. */
@@ -34,6 +35,8 @@ const LONGEST_BACKOFF_MS = 5_000;
 export function withPolicy(tool: AgentTool, policy: ToolPolicy): AgentTool {
   const { tags = [], timeoutMs = 120_000, idempotent = false, rateLimit } = policy;
   const retries = tool.sideEffects && !idempotent ? 0 : policy.retries ?? 0;
+  requireCounts({ retries: policy.retries ?? 0 }, 0);
+  requireCounts({ timeoutMs, ...rateLimit && { calls: rateLimit.calls, perMs: rateLimit.perMs } });
   const admit = rateLimit && limiter(rateLimit);
 
   async function attempt(args: Record<string, unknown>, context: CallContext): Promise<ToolResult> {
@@ -83,7 +86,7 @@ function limiter({ calls, perMs, shared }: RateLimit): (tenant: string) => numbe
     }
     const key = shared ? "" : tenant;
     const ends = (lanes.get(key) ?? []).filter((end) => end > now);
-    if (ends.length >= calls) return (ends[0] ?? now + perMs) - now;
+    if (ends.length >= calls) return ends[0]! - now;
     lanes.delete(key);
     lanes.set(key, [...ends, now + perMs]);
     return 0;
