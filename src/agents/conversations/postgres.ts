@@ -50,7 +50,10 @@ export async function postgresStore(client: PostgresClient): Promise<Conversatio
       await rows("DELETE FROM agent_locks WHERE key = $1 AND holder = $2", key, holder);
     },
     async tail(key, count) {
-      const sql = "SELECT record FROM agent_records WHERE key = $1 ORDER BY position DESC LIMIT $2";
+      // Shown the limit, the planner bets on a short conversation, and reads and sorts all of it.
+      const sql = `
+        SELECT record FROM agent_records WHERE key = $1
+        ORDER BY position DESC LIMIT (SELECT $2::int)`;
       return (await rows(sql, key, count)).map(({ record }) => record as string).reverse();
     },
     async clear(key) {
