@@ -1,15 +1,16 @@
+import { sum } from "../format.ts";
 import { nearestOnLine, pointAlong, sliceLine } from "../geo/line.ts";
 import { encodePolyline } from "../geo/polyline.ts";
 import { simplifyLine } from "../geo/simplify.ts";
 import { lineLength } from "../geo/sphere.ts";
-import type { Line } from "../geo/types.ts";
-import type { Cost } from "../mapbox/budget.ts";
+import type { Line, Position } from "../geo/types.ts";
+import { isNoResult } from "../mapbox/failures.ts";
+import { directions } from "../mapbox/navigation.ts";
 import type { Place } from "../mapbox/place.ts";
-import type { Profile } from "../mapbox/route.ts";
-import { fanOut } from "./fan_out.ts";
+import type { Leg, Profile } from "../mapbox/route.ts";
+import { fanOut, indexes } from "./fan_out.ts";
 import type { Finder } from "./finder.ts";
 import type { Job } from "./job.ts";
-import { indexes, timesBetween } from "./matrix.ts";
 
 export interface Wayside {
   place: Place;
@@ -34,11 +35,6 @@ const LONGEST_POLYLINE = 2_400;
 /** A detour is timed from this far before a place to this far after, to allow for distant exits. */
 const LEAST_APPROACH_METERS = 5_000;
 
-/** The most that a search can cost, before the length of the route is known. */
-export function waysideCost(limit: number, stretches = 1): Cost {
-  return { requests: stretches + limit, elements: 4 * limit };
-}
-
 /** Places spread along a route, in the order they are passed, and how many were seen in all. */
 export async function placesAlong(
   job: Job,
@@ -51,7 +47,7 @@ export async function placesAlong(
   const stretches = Math.ceil(
     Math.min(MOST_STRETCHES, Math.max(length / STRETCH_METERS, Math.min(4, length / 2_000), 1)),
   );
-  job.mapbox.budget.plan(waysideCost(limit, stretches));
+  job.mapbox.budget.plan({ requests: stretches + limit });
   const nearest = new Map<Place, Wayside>();
   await fanOut(job, indexes(stretches), async (index) => {
     const start = length * index / stretches;
@@ -68,10 +64,9 @@ export async function placesAlong(
   const queue = spread([...nearest.values()], length / limit);
   const places: Wayside[] = [];
   for (let round = 0; round < 2 && !(round > 0 && job.notes.partial); round++) {
-    const { requests, elements } = job.mapbox.budget.left;
     const chosen = queue.splice(
       0,
-      Math.min(limit - places.length, requests, Math.floor(elements / 4)),
+      Math.min(limit - places.length, job.mapbox.budget.left.requests),
     );
     const detours = await fanOut(job, chosen, (stop) => timeDetour(job, profile, route, stop), {
       earlier: true,
@@ -101,18 +96,21 @@ function spread(places: Wayside[], sectionMeters: number): Wayside[] {
     .map(({ place }) => place);
 }
 
-/** Infinite if there is no way there and back. */
+/**
+ * One request covers the same stretch twice: by way of the place, then by way of the route, which
+ * on a loop is not the quickest way. Infinite if there is no way there and back.
+ */
 async function timeDetour(job: Job, profile: Profile, route: Line, stop: Wayside): Promise<number> {
   const approach = Math.max(LEAST_APPROACH_METERS, 3 * stop.offset);
-  const [before, after] = [-approach, approach].map((by) => pointAlong(route, stop.along + by));
-  const place = stop.place.geometry.coordinates;
-  const [[there, direct] = [], [, onward] = []] = await timesBetween(
-    job,
-    profile,
-    [before!, place],
-    [place, after!],
-    false,
-  );
-  if (!there || !direct || !onward) return Infinity;
-  return Math.max(0, there.duration + onward.duration - direct.duration);
+  const at = (meters: number): Position => pointAlong(route, stop.along + meters);
+  const [before, after] = [at(-approach), at(approach)];
+  const stops = [before, stop.place.geometry.coordinates, after, before, at(0), after];
+  try {
+    const { routes } = await directions(job.mapbox, profile, stops, { continue_straight: false });
+    const seconds = (legs: Leg[]): number => sum(legs, (leg) => leg.duration);
+    return Math.max(0, seconds(routes[0].legs.slice(0, 2)) - seconds(routes[0].legs.slice(3)));
+  } catch (error) {
+    if (isNoResult(error)) return Infinity;
+    throw error;
+  }
 }

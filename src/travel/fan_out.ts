@@ -44,6 +44,10 @@ export async function fanOut<Item, Answer>(
   return answers;
 }
 
+export function indexes(length: number, first = 0): number[] {
+  return Array.from({ length }, (_, index) => first + index);
+}
+
 /** Consecutive slices of at most `size` items, each repeating `overlap` items of the last. */
 export function slices<T>(items: readonly T[], size: number, overlap = 0): T[][] {
   return Array.from(

@@ -1,9 +1,10 @@
+import { sum } from "../format.ts";
 import type { Position } from "../geo/types.ts";
 import type { Cost } from "../mapbox/budget.ts";
 import { isNoResult } from "../mapbox/failures.ts";
 import { matrix, matrixLimit, type MatrixOptions } from "../mapbox/navigation.ts";
 import type { Profile, Waypoint } from "../mapbox/route.ts";
-import { fanOut } from "./fan_out.ts";
+import { fanOut, indexes } from "./fan_out.ts";
 import type { Job } from "./job.ts";
 import { isSingleCell, type Tile, tileMatrix } from "./tiling.ts";
 
@@ -20,10 +21,6 @@ export interface TravelTimes {
   waypoints: (Waypoint | undefined)[];
 }
 
-export function indexes(length: number, first = 0): number[] {
-  return Array.from({ length }, (_, index) => first + index);
-}
-
 function planTiles({ mapbox }: Job, profile: Profile, { sources, destinations }: Tile): Tile[] {
   // Checked first, because tiling takes time in proportion to the elements.
   mapbox.budget.plan({ requests: 0, elements: sources.length * destinations.length });
@@ -36,10 +33,7 @@ function planTiles({ mapbox }: Job, profile: Profile, { sources, destinations }:
 }
 
 function costOf(tiles: Tile[]): Required<Cost> {
-  const elements = tiles.reduce(
-    (all, tile) => all + tile.sources.length * tile.destinations.length,
-    0,
-  );
+  const elements = sum(tiles, ({ sources, destinations }) => sources.length * destinations.length);
   return { requests: tiles.length, elements };
 }
 

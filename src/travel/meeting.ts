@@ -8,10 +8,10 @@ import { directions, matrixLimit } from "../mapbox/navigation.ts";
 import type { Place } from "../mapbox/place.ts";
 import type { Profile } from "../mapbox/route.ts";
 import { CATEGORY_LIMIT } from "../mapbox/search.ts";
-import { fanOut } from "./fan_out.ts";
+import { fanOut, indexes } from "./fan_out.ts";
 import type { Finder } from "./finder.ts";
 import type { Job } from "./job.ts";
-import { indexes, timesBetween } from "./matrix.ts";
+import { timesBetween } from "./matrix.ts";
 
 export interface Traveller {
   position: Position;
@@ -30,6 +30,8 @@ export interface Meeting extends Candidate {
   longest: number;
   total: number;
 }
+
+type Ranking = "longest" | "total";
 
 /** Proposes candidates: first ones, or ones that may beat the best so far. */
 type Proposer = (best: Meeting | undefined) => Promise<Candidate[]>;
@@ -63,16 +65,21 @@ export function meetingCost(profiles: Profile[]): Required<Cost> {
 export async function findMeetings(
   job: Job,
   travellers: Traveller[],
-  rankBy: "longest" | "total",
+  rankBy: Ranking,
   finder?: Finder,
 ): Promise<Meeting[]> {
-  const propose = finder ? placeProposer(job, travellers, finder) : roadProposer(job, travellers);
+  const propose = finder
+    ? placeProposer(job, travellers, rankBy, finder)
+    : roadProposer(job, travellers);
   const cost = meetingCost(travellers.map(({ profile }) => profile));
   const tieBreak = rankBy === "longest" ? "total" : "longest";
   const meetings: Meeting[] = [];
   for (let round = 0; round < MOST_ROUNDS && !job.notes.partial; round++) {
     const { requests, elements } = job.mapbox.budget.left;
-    if (round > 0 && (cost.requests > requests || cost.elements > elements)) break;
+    if (round > 0 && (cost.requests > requests || cost.elements > elements)) {
+      job.notes.warn("The call's budget ended the search early, so a better place may exist.");
+      break;
+    }
     const [best] = meetings;
     meetings.push(...await timeAll(job, travellers, await propose(best), round > 0));
     meetings.sort((a, b) => a[rankBy] - b[rankBy] || a[tieBreak] - b[tieBreak]);
@@ -122,7 +129,12 @@ function towards(from: Position, to: Position, share: number): Position {
   return destination(from, distance(from, to) * share, bearing(from, to));
 }
 
-function placeProposer(job: Job, travellers: Traveller[], finder: Finder): Proposer {
+function placeProposer(
+  job: Job,
+  travellers: Traveller[],
+  rankBy: Ranking,
+  finder: Finder,
+): Proposer {
   // The centre of the group, drawn towards those who travel slowest.
   let weight = 0;
   const centre = travellers.reduce((sofar, { position, profile }) => {
@@ -130,10 +142,18 @@ function placeProposer(job: Job, travellers: Traveller[], finder: Finder): Propo
     return towards(sofar, position, 1 / ROUGH_SPEED[profile] / weight);
   }, travellers[0]!.position);
 
+  let stride = 1;
+  /** One step that would even out the two longest trips, and one bolder, to get past a river. */
+  const stepsFrom = (best: Meeting): Position[] => {
+    const runnerUp = best.durations.toSorted((a, b) => b - a)[1]!;
+    const { position: slowest } = slowestFirst(travellers, best)[0]!;
+    const even = rankBy === "longest" && best.longest > 0 ? (1 - runnerUp / best.longest) / 2 : 0;
+    stride /= 2;
+    return [even, stride].map((share) => towards(best.position, slowest, share));
+  };
+
   return async (best) => {
-    const spots = best
-      ? [best.position, towards(best.position, slowestFirst(travellers, best)[0]!.position, 0.5)]
-      : [centre];
+    const spots = best ? stepsFrom(best) : [centre];
     const known = finder.found.size;
     await fanOut(job, spots, (proximity) => finder.search({ proximity }), {
       earlier: Boolean(best),
@@ -164,9 +184,13 @@ function roadProposer(job: Job, travellers: Traveller[]): Proposer {
       });
       return found.flatMap((candidates) => candidates ?? []);
     }
-    const apart = ([a, b]: Traveller[]): number => distance(a!.position, b!.position);
-    const [from, to] = travellers.flatMap((a) => travellers.map((b) => [a, b]))
-      .reduce((widest, pair) => apart(pair) > apart(widest) ? pair : widest);
-    return await sample(from!.position, to!, indexes(21).map((step) => step / 20));
+    // The two who would take longest to reach each other matter most.
+    const speed = ({ profile }: Traveller): number => ROUGH_SPEED[profile];
+    const apart = ([a, b]: Traveller[]): number =>
+      distance(a!.position, b!.position) / (speed(a!) + speed(b!));
+    const [faster, slower] = travellers.flatMap((a) => travellers.map((b) => [a, b]))
+      .reduce((widest, pair) => apart(pair) > apart(widest) ? pair : widest)
+      .sort((a, b) => speed(b) - speed(a));
+    return await sample(faster!.position, slower!, indexes(21).map((step) => step / 20));
   };
 }

@@ -12,7 +12,8 @@ import type { Finder } from "./finder.ts";
 import type { Job } from "./job.ts";
 import { type Hop, timesBetween } from "./matrix.ts";
 
-export interface TimedPlace extends Hop {
+/** Without a duration if its request failed. */
+export interface TimedPlace extends Partial<Hop> {
   place: Place;
 }
 
@@ -47,7 +48,7 @@ export async function reachablePlaces(
   { origin, profile, minutes, contour }: Reach,
   maxSearches = Infinity,
 ): Promise<{ places: TimedPlace[]; complete: boolean }> {
-  const { box, isNear } = searchArea(contourPolygons(contour));
+  const { box, contains, isNear } = searchArea(contourPolygons(contour));
   const candidates = new Set<Place>();
   const remoteness = (cell: Box): number => distance(origin, centreOf(cell)) - radiusOf(cell);
   const pending = splitAtAntimeridian(box);
@@ -72,12 +73,14 @@ export async function reachablePlaces(
 
   const timed = await timePlaces(job, profile, origin, [...candidates]);
   return {
-    places: timed.filter(({ duration }) => duration <= minutes * 60),
+    places: timed.filter(({ place, duration }) =>
+      duration === undefined ? contains(place.geometry.coordinates) : duration <= minutes * 60
+    ),
     complete: pending.length === 0 && !crowded && !job.notes.partial,
   };
 }
 
-/** The places that can be reached at all, quickest first. */
+/** The places that can be reached at all, quickest first, then any that could not be timed. */
 export async function timePlaces(
   job: Job,
   profile: Profile,
@@ -85,10 +88,10 @@ export async function timePlaces(
   places: Place[],
 ): Promise<TimedPlace[]> {
   const targets = places.map((place) => place.geometry.coordinates);
-  // With no times at all there is no answer: an empty list would read as "there are none".
-  const [hops = []] = await timesBetween(job, profile, [origin], targets, false);
-  return places.flatMap((place, index) => hops[index] ? { place, ...hops[index] } : [])
-    .sort((a, b) => a.duration - b.duration);
+  const [hops = []] = await timesBetween(job, profile, [origin], targets);
+  const seconds = ({ duration }: TimedPlace): number => duration ?? Number.MAX_VALUE;
+  return places.flatMap((place, index) => hops[index] === null ? [] : { place, ...hops[index] })
+    .sort((a, b) => seconds(a) - seconds(b));
 }
 
 /** Each search may bring a full page of new places, and every place must still be timed. */
@@ -101,9 +104,14 @@ function affordableSearches(job: Job, profile: Profile, toTime: number, page: nu
   ));
 }
 
-function searchArea(
-  polygons: Polygon[],
-): { box: Box; isNear(at: Position, slack?: number): boolean } {
+interface SearchArea {
+  box: Box;
+  contains(at: Position): boolean;
+  /** Inside, or within the margin and `slack` metres more. */
+  isNear(at: Position, slack?: number): boolean;
+}
+
+function searchArea(polygons: Polygon[]): SearchArea {
   const [west, south, east, north] = bboxOf({ points: [], lines: [], polygons });
   const diagonal = distance([west, south], [east, north]);
   const margin = Math.max(LEAST_MARGIN_METERS, diagonal * MARGIN_SHARE);
@@ -114,6 +122,7 @@ function searchArea(
       ...destination([west, south], margin * Math.SQRT2, 225),
       ...destination([east, north], margin * Math.SQRT2, 45),
     ],
+    contains,
     isNear: (at, slack = 0) =>
       contains(at) || rings.some((ring) => nearestOnLine(ring, at).distance <= margin + slack),
   };

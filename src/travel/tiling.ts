@@ -1,4 +1,6 @@
-/** Cuts a matrix into the fewest requests that straight cuts allow, covering no cell twice. */
+/** Cuts a matrix into few requests, by trying the ways to slice it, and covers no cell twice. */
+
+import { slices } from "./fan_out.ts";
 
 /** One request's rows and columns, as indexes of points. */
 export interface Tile {
@@ -78,23 +80,39 @@ function rectangleTiler(maxRows: number, maxColumns: number, limit: number): Rec
   return { requests, tiles };
 }
 
-/** Every pair of the same points: two smaller squares, and the rectangles between them. */
+/**
+ * Every pair of the same points: either bands of rows, or two smaller squares and the rectangles
+ * between them.
+ */
 function tileSquare(points: number[], limit: number, rectangle: RectangleTiler): Tile[] {
-  // A point's trip to itself needs no request.
-  const best = [{ requests: 0, cut: 0 }, { requests: 0, cut: 0 }];
-  for (let size = 2; size <= points.length; size++) {
-    best[size] = { requests: size <= limit ? 1 : Infinity, cut: 0 };
-    for (let cut = 1; cut <= size / 2; cut++) {
-      const requests = best[cut]!.requests + best[size - cut]!.requests +
-        2 * rectangle.requests(cut, size - cut);
-      if (requests < best[size]!.requests) best[size] = { requests, cut };
+  const plans: { requests: number; cut?: number; height?: number }[] = [];
+  for (let size = 0; size <= points.length; size++) {
+    // A point's trip to itself needs no request.
+    const options: typeof plans = size > limit ? [] : [{ requests: size > 1 ? 1 : 0 }];
+    for (let cut = 1; size > limit && cut <= size / 2; cut++) {
+      const squares = plans[cut]!.requests + plans[size - cut]!.requests;
+      options.push({ cut, requests: squares + 2 * rectangle.requests(cut, size - cut) });
     }
+    for (let height = 2; size > limit && height < limit; height++) {
+      const band = (rows: number): number => rows && Math.ceil((size - rows) / (limit - rows));
+      const requests = Math.floor(size / height) * band(height) + band(size % height);
+      if (size % height !== 1) options.push({ height, requests });
+    }
+    plans.push(options.reduce((best, plan) => plan.requests < best.requests ? plan : best));
   }
+
   const tiles = (group: number[]): Tile[] => {
-    const { cut } = best[group.length]!;
-    if (cut === 0) return group.length > 1 ? [{ sources: group, destinations: group }] : [];
+    const { cut, height } = plans[group.length]!;
+    if (height) return slices(group, height).flatMap((rows) => tileBand(rows, group, limit));
+    if (!cut) return group.length > 1 ? [{ sources: group, destinations: group }] : [];
     const [a, b] = [group.slice(0, cut), group.slice(cut)];
     return [...tiles(a), ...tiles(b), ...rectangle.tiles(a, b), ...rectangle.tiles(b, a)];
   };
   return tiles(points);
+}
+
+/** The trips among a band's own points ride free in its first request. */
+function tileBand(sources: number[], points: number[], limit: number): Tile[] {
+  return slices(points.filter((point) => !sources.includes(point)), limit - sources.length)
+    .map((others, index) => ({ sources, destinations: index ? others : [...sources, ...others] }));
 }

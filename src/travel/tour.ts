@@ -8,11 +8,16 @@ export interface TourProblem {
   precedence: [earlier: number, later: number][];
 }
 
-const ROUNDS_PER_STOP = 900;
+/** Returns a number between 0 and 1, and never either. */
+type Random = () => number;
+
+const ROUNDS_PER_STOP = 1_000;
 const LONGEST_STRETCH = 12;
 /** Passing over the best gap now and then keeps the search from rebuilding what it removed. */
 const BLINK_RATE = 0.02;
-const ROUNDS_BETWEEN_YIELDS = 2_000;
+/** Small changes alone never turn a whole loop around, so some rounds start by doing that. */
+const REVERSAL_RATE = 0.25;
+const ROUNDS_BETWEEN_YIELDS = 500;
 
 /**
  * Ruin and recreate under simulated annealing: take out a few stretches of neighbouring stops,
@@ -40,12 +45,12 @@ export async function solveTour(problem: TourProblem, signal: AbortSignal): Prom
 
   for (let round = 1; round <= rounds; round++) {
     if (round % ROUNDS_BETWEEN_YIELDS === 0) {
-      await yieldToEvents().then(() => signal.throwIfAborted());
+      await yieldToEvents();
+      signal.throwIfAborted();
     }
-    const removed = ruin(current);
-    const path = recreate(current.filter((node) => !removed.has(node)), [...removed]);
+    const path = recreate(...ruin(current));
     const cost = costOf(path);
-    const temperature = typicalHop * 0.03 ** (round / rounds);
+    const temperature = 1.5 * typicalHop * 0.05 ** (round / rounds);
     if (cost < currentCost - temperature * Math.log(random())) {
       [current, currentCost] = [path, cost];
     }
@@ -54,53 +59,82 @@ export async function solveTour(problem: TourProblem, signal: AbortSignal): Prom
   return best;
 }
 
-/** Picks stretches of the path that pass near one random stop. */
+/** Takes out stretches of the path that pass near one random stop. */
 function remover(
   { costs, precedence }: TourProblem,
   stops: number[],
-  random: () => number,
-): (path: number[]) => Set<number> {
+  random: Random,
+): (path: number[]) => [kept: number[], removed: number[]] {
   const below = (limit: number): number => Math.floor(random() * limit);
   const neighbours = stops.map((from) => {
     const apart = (to: number): number => Math.min(costs[from]![to]!, costs[to]![from]!);
     return stops.toSorted((a, b) => apart(a) - apart(b));
   });
+  const partners = costs.map((): number[] => []);
+  for (const [a, b] of precedence) {
+    partners[a]!.push(b);
+    partners[b]!.push(a);
+  }
+  const isOut = new Uint8Array(costs.length);
+
   return (path) => {
-    const removed = new Set<number>();
-    let stretches = 1 + below(3);
-    for (const node of neighbours[below(stops.length)]!) {
-      if (removed.has(node)) continue;
-      const length = 1 + below(Math.min(LONGEST_STRETCH, stops.length));
-      const first = Math.max(1, path.indexOf(node) - below(length));
-      for (let i = first; i < first + length && i < path.length - 1; i++) removed.add(path[i]!);
-      if (--stretches === 0) break;
+    isOut.fill(0);
+    const nearby = neighbours[below(stops.length)]!;
+    if (precedence.length === 0 && random() < REVERSAL_RATE) {
+      const ends = [nearby[0]!, nearby[below(Math.min(LONGEST_STRETCH, stops.length))]!];
+      path = reverseBetween(path, ends);
+      for (const end of ends) isOut[end] = 1;
     }
     // A pickup can move far only if its drop-off moves with it.
-    if (random() < 0.5) {
-      for (const [a, b] of precedence) if (removed.has(a) || removed.has(b)) removed.add(a).add(b);
+    const inPairs = random() < 0.5;
+    let stretches = 1 + below(3);
+    for (const near of nearby) {
+      if (isOut[near]) continue;
+      const length = 1 + below(Math.min(LONGEST_STRETCH, stops.length));
+      const first = Math.max(1, path.indexOf(near) - below(length));
+      for (const node of path.slice(first, Math.min(first + length, path.length - 1))) {
+        const tied = partners[node]!;
+        isOut[node] = 1;
+        if (inPairs && tied.length > 0) isOut[tied[below(tied.length)]!] = 1;
+      }
+      if (--stretches === 0) break;
     }
-    return removed;
+    const kept: number[] = [], removed: number[] = [];
+    for (const node of path) (isOut[node] ? removed : kept).push(node);
+    return [kept, removed];
   };
+}
+
+function reverseBetween(path: number[], ends: number[]): number[] {
+  const places = ends.map((node) => path.indexOf(node));
+  const [from, to] = [Math.min(...places), Math.max(...places)];
+  return path.slice(0, from).concat(path.slice(from, to).reverse(), path.slice(to));
 }
 
 /** Puts nodes into a path, in random order, each where it adds least. */
 function inserter(
   { costs, precedence }: TourProblem,
-  random: () => number,
+  random: Random,
 ): (path: number[], nodes: number[]) => number[] {
   const size = costs.length;
   const flat = Float64Array.from(costs.flat());
-  const before = costs.map((_, node) => precedence.filter(([, b]) => b === node).map(([a]) => a));
-  const after = costs.map((_, node) => precedence.filter(([a]) => a === node).map(([, b]) => b));
+  const precedes = new Uint8Array(size * size);
+  for (const [earlier, later] of precedence) precedes[earlier * size + later] = 1;
+  const tied = new Set(precedence.flat());
+
   return (path, nodes) => {
     while (nodes.length > 0) {
-      const node = nodes.splice(Math.floor(random() * nodes.length), 1)[0]!;
-      let [first, last] = [1, path.length - 1];
-      for (const other of before[node]!) first = Math.max(first, path.indexOf(other) + 1);
-      for (const other of after[node]!) {
-        if (path.includes(other)) last = Math.min(last, path.indexOf(other));
+      const pick = Math.floor(random() * nodes.length);
+      const node = nodes[pick]!;
+      nodes[pick] = nodes.at(-1)!;
+      nodes.pop();
+
+      let first = 1, last = path.length - 1;
+      for (let i = tied.has(node) ? 1 : last; i < last; i++) {
+        if (precedes[path[i]! * size + node]) first = i + 1;
+        if (precedes[node * size + path[i]!]) last = i;
       }
-      let [gap, least] = [first, Infinity];
+      let gap = first, least = Infinity;
       for (let i = first; i <= last; i++) {
         const from = path[i - 1]! * size, to = path[i]!;
         const added = flat[from + node]! + flat[node * size + to]! - flat[from + to]!;
@@ -115,9 +149,13 @@ function inserter(
   };
 }
 
-/** Park and Miller's generator, which never returns 0 or 1. */
-function seededRandom(): () => number {
-  const modulus = 2 ** 31 - 1;
-  let state = 1;
-  return () => (state = state * 48_271 % modulus) / modulus;
+/** Marsaglia's xorshift. */
+function seededRandom(): Random {
+  const state = Uint32Array.of(2_463_534_242);
+  return () => {
+    state[0]! ^= state[0]! << 13;
+    state[0]! ^= state[0]! >>> 17;
+    state[0]! ^= state[0]! << 5;
+    return state[0]! / 2 ** 32;
+  };
 }

@@ -10,9 +10,8 @@ import {
   matchTrace,
 } from "../mapbox/navigation.ts";
 import type { Leg, Profile } from "../mapbox/route.ts";
-import { fanOut, sliceCount, slices } from "./fan_out.ts";
+import { fanOut, indexes, slices } from "./fan_out.ts";
 import type { Job } from "./job.ts";
-import { indexes } from "./matrix.ts";
 
 /** A match is least sure at its ends, so pieces overlap and are joined in the middle. */
 const OVERLAP = 10;
@@ -36,10 +35,6 @@ interface Piece {
   matched: Map<number, Tracepoint>;
 }
 
-export function traceRequests(points: number): number {
-  return Math.max(1, sliceCount(points, MATCHING_LIMIT, OVERLAP));
-}
-
 /** Matches a trace of any length. Consecutive runs are parted by a real gap. */
 export async function matchWholeTrace(
   job: Job,
@@ -47,9 +42,9 @@ export async function matchWholeTrace(
   trace: Position[],
   { radiuses, timestamps, annotations }: MatchingOptions,
 ): Promise<Piece> {
-  job.mapbox.budget.plan({ requests: traceRequests(trace.length) });
   const all = indexes(trace.length);
   const windows = all.length > MATCHING_LIMIT ? slices(all, MATCHING_LIMIT, OVERLAP) : [all];
+  job.mapbox.budget.plan({ requests: windows.length });
   let noMatch: unknown;
   const answers = await fanOut(job, windows, async (window) => {
     const part = <T>(values: T[]): T[] => window.map((index) => values[index]!);

@@ -6,13 +6,13 @@ import type { Cost } from "../mapbox/budget.ts";
 import { isNoResult } from "../mapbox/failures.ts";
 import { OPTIMIZATION_LIMIT, optimizedTrip, type TripOptions } from "../mapbox/navigation.ts";
 import type { Profile, Waypoint } from "../mapbox/route.ts";
-import { fanOut } from "./fan_out.ts";
+import { fanOut, indexes } from "./fan_out.ts";
 import type { Job } from "./job.ts";
 import { type Journey, journeyRequests, planJourney, stitch } from "./journey.ts";
-import { type Hop, indexes, matrixCost, type TravelTimes, travelTimes } from "./matrix.ts";
+import { type Hop, matrixCost, type TravelTimes, travelTimes } from "./matrix.ts";
 import { solveTour } from "./tour.ts";
 
-export const MAX_STOPS = 200;
+const MAX_STOPS = 200;
 
 /** Stands for a hop with no route: worse than any real tour, yet safe to add up. */
 const IMPOSSIBLE_SECONDS = 1e8;
@@ -139,7 +139,7 @@ function withEstimates({ notes }: Job, stops: Position[], { between }: TravelTim
 }
 
 async function bestOrder(
-  { signal }: Job,
+  { notes, signal }: Job,
   stops: number,
   hop: HopBetween,
   options: TripOptions,
@@ -158,8 +158,16 @@ async function bestOrder(
     );
   }
 
+  const pairs = chain(options.pairs);
+  const stranded = options.pairs.filter(([a, b]) => visited.includes(a) !== visited.includes(b));
+  if (stranded.length > 0) {
+    notes.warn(`Only one stop of these pairs can be reached: ${JSON.stringify(stranded)}.`);
+  }
+
   // A free end is a node that costs nothing to reach; a round trip ends at a copy of its start.
-  const first = ends.first === undefined ? undefined : visited[0];
+  const canStart = (stop: number): boolean =>
+    !pairs.some(([pickup, dropoff]) => dropoff === stop && visited.includes(pickup));
+  const first = ends.first === undefined ? undefined : visited.find(canStart);
   const middle = visited.filter((stop) => stop !== first && stop !== ends.last);
   const nodes = options.roundtrip
     ? [first ?? ends.last, ...middle, ends.last ?? first]
@@ -169,7 +177,7 @@ async function bestOrder(
       from === undefined || to === undefined ? 0 : hop(from, to)?.duration ?? IMPOSSIBLE_SECONDS
     )
   );
-  const precedence = chain(options.pairs)
+  const precedence = pairs
     .filter((pair) => pair.every((stop) => middle.includes(stop)))
     .map(([pickup, dropoff]): Pair => [nodes.indexOf(pickup), nodes.indexOf(dropoff)]);
   const path = await solveTour({ costs, precedence }, signal);

@@ -6,10 +6,10 @@ import { feature, lineString, point } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
 import type { Position } from "../../geo/types.ts";
 import { CONTOUR_INTERVAL_METERS, elevationAt } from "../../mapbox/terrain.ts";
-import { fanOut } from "../../travel/fan_out.ts";
-import { indexes } from "../../travel/matrix.ts";
+import { fanOut, indexes } from "../../travel/fan_out.ts";
 import { geometryArg, type LonLat, pointsArg, record, toLonLat } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
+import { readCourse } from "./course.ts";
 
 /** Closer samples would only repeat each other. */
 const CLOSEST_SAMPLES_METERS = 30;
@@ -93,7 +93,7 @@ async function atPoints(value: unknown, context: ToolContext) {
 }
 
 async function alongLine(value: unknown, mostSamples: number, context: ToolContext) {
-  const line = (await context.resolve.lines(value, "line")).flatMap(({ parts }) => parts.flat());
+  const { line } = await readCourse(value, "line", context);
   const length = lineLength(line);
   const samples = Math.min(mostSamples, 2 + Math.floor(length / CLOSEST_SAMPLES_METERS));
   const spacing = length / (samples - 1);

@@ -5,10 +5,11 @@ import { feature, lineString } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
 import type { Line } from "../../geo/types.ts";
 import { type Profile, PROFILES } from "../../mapbox/route.ts";
-import { placesAlong, type Wayside, waysideCost } from "../../travel/along_route.ts";
+import { placesAlong, type Wayside } from "../../travel/along_route.ts";
 import { finderFor } from "../../travel/finder.ts";
 import { planJourney } from "../../travel/journey.ts";
 import { geometryArg, languageArg, plainProfileArg, pointArg, record } from "../fields.ts";
+import { readCourse } from "../routing/course.ts";
 import { routesDataset } from "../routing/routes.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { describeFound, type FoundPlace, toFound, toMinutes } from "./found.ts";
@@ -99,17 +100,11 @@ interface Road {
   route_ref?: string;
 }
 
-async function readRoute(
-  { route, ...args }: RouteArgs,
-  { resolve, notes }: ToolContext,
-): Promise<Road> {
-  if (args.from ?? args.to) notes.warn("Ignored from and to, since a route was given.");
-  const [first, ...others] = await resolve.lines(route, "route");
-  const line = [first!, ...others].flatMap(({ parts }) => parts.flat());
-  const planned = PROFILES.find((profile) => profile === first!.feature.properties.profile);
-  // Traffic changes a short detour little, and its matrix has half the rate limit.
-  const profile = args.profile ?? (planned && planned !== "driving-traffic" ? planned : "driving");
-  return { line, profile };
+async function readRoute(args: RouteArgs, context: ToolContext): Promise<Road> {
+  if (args.from ?? args.to) context.notes.warn("Ignored from and to, since a route was given.");
+  const { line, properties } = await readCourse(args.route, "route", context);
+  const planned = PROFILES.find((profile) => profile === properties.profile);
+  return { line, profile: args.profile ?? planned ?? "driving" };
 }
 
 async function findRoute(args: RouteArgs, limit: number, context: ToolContext): Promise<Road> {
@@ -117,7 +112,7 @@ async function findRoute(args: RouteArgs, limit: number, context: ToolContext): 
   if (from === undefined || to === undefined) {
     throw new ToolError("Give route, or both from and to.");
   }
-  const start = await context.resolve.stop(from, "from", undefined, waysideCost(limit));
+  const start = await context.resolve.stop(from, "from", undefined, { requests: 2 + limit });
   const stops = [start, await context.resolve.stop(to, "to", start.position)];
   const { journeys } = await planJourney(context, profile, stops.map((stop) => stop.position));
   const route_ref = await context.datasets.save(routesDataset(journeys, stops, profile));

@@ -39,13 +39,14 @@ export function toMinutes(seconds: number): number {
 }
 
 export interface Travel {
-  minutes: number;
+  /** Absent if its request failed. */
+  minutes?: number;
   /** By road or path. */
   distance_meters?: number;
 }
 
 export function travelTo({ duration, distance }: TimedPlace): Travel {
-  return { minutes: toMinutes(duration), distance_meters: distance && round(distance) };
+  return { minutes: duration && toMinutes(duration), distance_meters: distance && round(distance) };
 }
 
 export function describeTimed(place: FoundPlace & Travel, index: number): string {
@@ -53,7 +54,7 @@ export function describeTimed(place: FoundPlace & Travel, index: number): string
   return describeFound(
     place,
     index,
-    `${minutes} min`,
+    minutes === undefined ? "not timed" : `${minutes} min`,
     meters !== undefined && formatMeters(meters),
   );
 }

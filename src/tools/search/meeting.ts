@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { ToolError } from "../../errors.ts";
 import { join } from "../../format.ts";
 import { feature, point } from "../../geo/parts.ts";
 import { finderFor } from "../../travel/finder.ts";
 import { findMeetings, type Meeting, meetingCost } from "../../travel/meeting.ts";
 import { languageArg, plainProfileArg, pointArg, record, toLonLat } from "../fields.ts";
-import { ToolError } from "../../errors.ts";
 import { defineTool } from "../tool.ts";
 import { describeFound, type FoundPlace, toFound, toMinutes } from "./found.ts";
 import { readWanted, toRow, wantedArgs } from "./places.ts";

@@ -52,8 +52,8 @@ export const reachablePlacesTool = defineTool({
     const { places, complete } = await reachablePlaces(context, finder, reach);
     if (!complete && !notes.partial) {
       notes.warn(
-        "The list may be incomplete: there are more places than this call's budget can search " +
-          "and time. The nearest were searched first. Try fewer minutes or a narrower category.",
+        "The list may be incomplete: there are more places than one call can search and time. " +
+          "The nearest were searched first. Try fewer minutes or a narrower category.",
       );
     }
 
@@ -62,7 +62,7 @@ export const reachablePlacesTool = defineTool({
     const area = contourFeatures(contours, profile, "time");
     return {
       data: {
-        count: places.length,
+        count: places.filter(({ duration }) => duration !== undefined).length,
         complete,
         places: places.slice(0, limit).map((timed) => ({
           ...toFound(timed.place),
