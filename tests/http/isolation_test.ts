@@ -61,7 +61,7 @@ Deno.test("a caller who has used up a rate limit delays nobody else", async () =
 Deno.test("the state of one caller's question answers nothing for another", async () => {
   await using server = serveInProcess();
   const search = (bearer, q, more = {}) =>
-    server.callModern(bearer, { name: "search_and_geocode_tool", arguments: { q }, ...more });
+    server.callTool(bearer, { name: "search_and_geocode_tool", arguments: { q }, ...more });
   const { requestState } = await search(ALICE, "Springfield");
   const inputResponses = { choice: { action: "accept", content: { selectedIndex: "1" } } };
   const answer = async (bearer) =>

@@ -51,9 +51,9 @@ Deno.test("a question from one replica is answered on the other, with no second 
   await using cluster = await startCluster();
   const [first, second] = cluster.replicas;
   const search = { name: "search_and_geocode_tool", arguments: { q: "Springfield" } };
-  const { requestState } = await first.callModern(ALICE, search);
+  const { requestState } = await first.callTool(ALICE, search);
   const inputResponses = { choice: { action: "accept", content: { selectedIndex: "1" } } };
-  const result = await second.callModern(ALICE, { ...search, requestState, inputResponses });
+  const result = await second.callTool(ALICE, { ...search, requestState, inputResponses });
   await using caller = await first.connect(ALICE);
   assert.equal((await caller.read(result.structuredContent.ref)).features.length, 1);
   assert.equal(cluster.api.billed.search, 1);

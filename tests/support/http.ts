@@ -27,6 +27,19 @@ export const MCP_HEADERS = {
   accept: "application/json, text/event-stream",
 };
 
+/** The parameters and headers that a 2026 client adds, if it can answer questions. */
+function modern(name: string) {
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },
+  };
+  return [{ _meta }, {
+    "mcp-protocol-version": "2026-07-28",
+    "mcp-method": "tools/call",
+    "mcp-name": name,
+  }];
+}
+
 /** Ways to call the endpoint at `url`. */
 function callers(url: string, fetch: typeof globalThis.fetch) {
   /** Posts one message, or a body given as it is, and leaves the response unread. */
@@ -43,19 +56,13 @@ function callers(url: string, fetch: typeof globalThis.fetch) {
       const response = await send(message, headers);
       return { status: response.status, headers: response.headers, text: await response.text() };
     },
-    /** One round of a 2026 call from a client that can answer questions. Returns the result. */
-    async callModern(token: string, params: { name: string }) {
-      const _meta = {
-        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-        "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },
-      };
-      const response = await send({ ...toolCall(params.name), params: { ...params, _meta } }, {
-        ...bearer(token),
-        "mcp-protocol-version": "2026-07-28",
-        "mcp-method": "tools/call",
-        "mcp-name": params.name,
-      });
-      return (await response.json()).result;
+    /** One round of a tool call, with no client in between. Returns its result. */
+    async callTool(token: string, params: { name: string }, client: "2025" | "2026" = "2026") {
+      const [meta, headers] = client === "2026" ? modern(params.name) : [];
+      const message = { ...toolCall(params.name), params: { ...params, ...meta } };
+      const text = await (await send(message, { ...bearer(token), ...headers })).text();
+      const { result, error } = JSON.parse(/^data: (.*)/m.exec(text)?.[1] ?? text);
+      return result ?? Promise.reject(new Error(error.message));
     },
     connect(token?: string, options: ClientOptions = {}, headers = {}) {
       const Transport = options.client === "1.x" ? LegacyTransport : StreamableHTTPClientTransport;
