@@ -26,7 +26,7 @@ parentPort!.on("message", async ({ job, args, deadlineMs, cancelled }: Order) =>
       );
     }
     const value = toTape(done.value);
-    parentPort!.postMessage({ value } satisfies Reply, [value.numbers.buffer]);
+    parentPort!.postMessage({ value } satisfies Reply, [value.numbers]);
   } catch (error) {
     const isToolError = error instanceof ToolError;
     const reply: Reply = { error: isToolError ? error.message : String(error), isToolError };

@@ -17,6 +17,8 @@ export interface ComputeOptions {
 
 const DEADLINE_MS = 30_000;
 const IDLE_MS = 60_000;
+/** A job this long may leave a large heap, which only the worker's end gives back. */
+const LONG_JOB_MS = 2_000;
 
 /** Input of so many values is tried on the main thread, for so long, before it goes to a worker. */
 const INLINE_VALUES = 6_000;
@@ -63,9 +65,11 @@ async function send(prepare: () => Order): Promise<Reply> {
   const worker = await hire();
   try {
     const order = prepare();
-    worker.postMessage(order, [order.args.numbers.buffer]);
+    const begun = performance.now();
+    worker.postMessage(order, [order.args.numbers]);
     const [reply] = await once(worker, "message");
-    rest(worker);
+    if (performance.now() - begun < LONG_JOB_MS) rest(worker);
+    else worker.terminate();
     return reply;
   } catch (error) {
     worker.terminate();

@@ -1,10 +1,14 @@
 // A structured clone of a million small arrays would stall the main thread. Written out as one
 // run of numbers, they are quick to make and free to hand over.
 
-/** Plain data, flattened. `others` holds each distinct string or other leaf once. */
+/**
+ * Plain data, flattened. Neither field is an array, because Deno searches each message for ports
+ * by visiting every index of every array, typed ones included.
+ */
 export interface Tape {
-  numbers: Float64Array<ArrayBuffer>;
-  others: unknown[];
+  numbers: ArrayBuffer;
+  /** Each distinct string or other leaf. */
+  others: Set<unknown>;
 }
 
 // Each value starts with its kind, then one number: itself, its length or its place in `others`.
@@ -40,10 +44,11 @@ export function toTape(root: unknown): Tape {
     }
   };
   write(root);
-  return { numbers, others: [...others.keys()] };
+  return { numbers: numbers.buffer, others: new Set(others.keys()) };
 }
 
-export function fromTape({ numbers, others }: Tape): unknown {
+export function fromTape(tape: Tape): unknown {
+  const numbers = new Float64Array(tape.numbers), others = [...tape.others];
   let at = 0;
   const read = (): unknown => {
     const kind = numbers[at++], value = numbers[at++]!;
