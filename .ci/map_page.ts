@@ -24,23 +24,23 @@ export async function mapPage(): Promise<{ digest: string; html: string }> {
 
   const committed = JSON.parse(read("page.generated.json"));
   if (committed.digest === digestOf(committed.html)) return committed;
-  const script = (await bundle("page/main.ts")).replaceAll("</script", "<\\/script");
+  const script = (await bundle(new URL("page/main.ts", MAP))).replaceAll("</script", "<\\/script");
   const html = read("page/index.html")
     .replace("</head>", () => `<style>${read("page/style.css")}</style></head>`)
     .replace("</body>", () => `<script type="module">${script}</script></body>`);
   return { digest: digestOf(html), html };
 }
 
-async function bundle(path: string): Promise<string> {
+export async function bundle(entry: URL): Promise<string> {
   const args = [
     "bundle",
     "--quiet",
     "--platform=browser",
     "--minify",
-    fileURLToPath(new URL(path, MAP)),
+    fileURLToPath(entry),
   ];
   const { success, stdout } = await new Deno.Command(Deno.execPath(), { args, stderr: "inherit" })
     .output();
-  if (!success) throw new Error(`Could not bundle ${path}`);
+  if (!success) throw new Error(`Could not bundle ${entry}`);
   return new TextDecoder().decode(stdout);
 }

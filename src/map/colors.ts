@@ -21,7 +21,7 @@ export const PALETTE_SIZE = PALETTE.length;
 export const BLUE = PALETTE[0]!;
 export const START = "#15803d";
 export const END = "#dc2626";
-export const NEUTRAL = "#475569";
+export const NEUTRAL = "#64748b";
 
 /** Hands out the palette's colours in turn. */
 export function palette(): () => string {
@@ -42,7 +42,7 @@ export function alphaOf(value: unknown): number {
 
 /** Turns the hue and lightens, so that steps of one result look related yet distinct. */
 export function shade(color: string, amount: number): string {
-  return colord(color).rotate(-35 * amount).lighten(0.16 * amount).toHex();
+  return colord(color).rotate(-18 * amount).lighten(0.12 * amount).toHex();
 }
 
 export function colorName(color: string): string {

@@ -5,7 +5,7 @@ import { bboxOf } from "../geo/bbox.ts";
 import { wrapLongitude } from "../geo/sphere.ts";
 import type { Box, Position } from "../geo/types.ts";
 import { palette } from "./colors.ts";
-import { drawDataset } from "./looks.ts";
+import { drawDataset, headingOf } from "./looks.ts";
 import type { Camera, Drawing, Layer, LegendEntry, Scene } from "./scene.ts";
 
 const CENTERED_ZOOM = 12;
@@ -29,7 +29,7 @@ export function composeScene(request: Request): Scene {
     .filter(({ points, lines, polygons }) => points.length + lines.length + polygons.length > 0);
   const markers = drawings.flatMap(({ markers }) => markers).concat(request.markers ?? []);
   const legend = request.legend ?? distinct(drawings.flatMap(({ legend }) => legend));
-  const title = request.title ?? [...new Set(datasets.map(({ title }) => title))].join(" · ");
+  const title = request.title ?? [...new Set(datasets.map(headingOf))].join(" · ");
   return {
     title: clip(title, 200),
     layers,

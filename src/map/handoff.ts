@@ -24,11 +24,23 @@ export interface Handoff {
 /** The page repeats its tool's call with this as `_page`, to get what its host left out. */
 export type PageRequest = "scene" | "image";
 
-/** Starts the text block that holds a list of {@link Step}s. */
+/** Starts the text block that holds a {@link Replay}. */
 export const REPLAY_PREFIX = "For the map page only: ";
+
+/** What the page needs to get its scene again, in a form that every host keeps. */
+export interface Replay {
+  /** Each comes after those whose refs it uses. */
+  steps?: Step[];
+  /** Arguments that were place names, as coordinates, so that they are not looked up twice. */
+  resolved?: object;
+}
 
 /** A call, and the ref that it made. */
 export type Step = [ref: string, tool: string, args: unknown];
 
 /** A ref within text, without its `#2`. */
 export const REFS = /mapbox:\/\/ref\/\w+/g;
+
+export function refsIn(args: unknown): Set<string> {
+  return new Set(JSON.stringify(args).match(REFS));
+}

@@ -2,25 +2,40 @@
 
 import type { Dataset, DatasetKind } from "../datasets/dataset.ts";
 import { formatMeters, formatSeconds, join } from "../format.ts";
+import { feature, partsOf } from "../geo/parts.ts";
 import type { Feature, Position } from "../geo/types.ts";
 import { END, NEUTRAL, PALETTE_SIZE, shade, START } from "./colors.ts";
 import { forPopup, layerOf, lookOf, simplestyle } from "./layers.ts";
-import type { Drawing, Layer, Marker } from "./scene.ts";
+import type { Drawing, Layer, LegendEntry, Marker } from "./scene.ts";
 
 /** More points than this are clustered rather than numbered. The API's pins stop at 99. */
 const MOST_NUMBERED = 99;
+const MOST_NAMELESS = 12;
+const ROLES = ["area", "route", "trace"] as const;
 
 type Pin = Feature<{ type: "Point"; coordinates: Position }>;
+type Keyed = { layer: Layer; entry: LegendEntry };
 type Draw = (dataset: Dataset, nextColor: () => string) => Drawing;
 
 export function drawDataset(dataset: Dataset, nextColor: () => string): Drawing {
-  const { layers, markers, legend } = DRAW[dataset.kind](dataset, nextColor);
-  const behind = backdrop(dataset, legend[0]?.color ?? NEUTRAL);
+  const title = headingOf(dataset);
+  const { layers, markers, legend } = DRAW[dataset.kind]({ ...dataset, title }, nextColor);
+  const shapes = backdropShapes(dataset, legend[0]?.color ?? NEUTRAL);
   return {
-    layers: [...behind.layers, ...layers],
-    markers: [...markers, ...behind.markers],
-    legend: [...legend, ...behind.legend],
+    layers: [...shapes.map(({ layer }) => layer), ...layers],
+    markers: [...markers, ...backdropMarkers(dataset)],
+    legend: [...legend, ...shapes.map(({ entry }) => entry)],
   };
+}
+
+/** A dataset's title as a heading. Those that tools make may hold a category id or a profile. */
+export function headingOf({ kind, title }: Dataset): string {
+  if (kind === "data") return title;
+  if (kind === "contours") return `Reachable by ${title}`;
+  return title.replace(
+    /^[a-z_]+(?= |$)/,
+    (id) => id[0]!.toUpperCase() + id.slice(1).replaceAll("_", " "),
+  );
 }
 
 const DRAW: Record<DatasetKind, Draw> = {
@@ -37,14 +52,9 @@ const DRAW: Record<DatasetKind, Draw> = {
   },
   routes: ({ features, title }, nextColor) => {
     const color = nextColor();
-    const colors = features.map((_, index) => shade(color, Math.min(index * 0.8, 1.6)));
-    const legend = features.map(({ properties: { duration, distance } }, index) => ({
-      label: join(
-        " · ",
-        index === 0 ? title : `Alternative ${index}`,
-        typeof duration === "number" && formatSeconds(duration),
-        typeof distance === "number" && formatMeters(distance),
-      ),
+    const colors = features.map((_, index) => shade(color, Math.min(index, 2) * 0.9));
+    const legend = features.map((route, index) => ({
+      label: join(" · ", index === 0 ? title : `Alternative ${index}`, measuresOf(route)),
       color: colors[index]!,
     }));
     const layers = features.map((route, index) => road([route], colors[index]!, index ? 4 : 5));
@@ -53,14 +63,15 @@ const DRAW: Record<DatasetKind, Draw> = {
   contours: ({ features, title }, nextColor) => {
     const color = nextColor();
     const steps = Math.max(1, features.length - 1);
-    const bands = features.map((contour, index) =>
-      named(contour, simplestyle(contour)?.color ?? shade(color, index / steps), title)
-    );
-    return {
-      layers: bands.map(({ layer }) => layer).reverse(),
-      markers: [],
-      legend: bands.map(({ entry }) => ({ ...entry, label: titled(title, entry.label) })),
-    };
+    // A band's name alone would not tell two isochrones apart.
+    const [origin = ""] = / from .*/.exec(title) ?? [];
+    const bands = features.map((contour, index) => {
+      const name = `${contour.properties.name}${origin}`;
+      const band = feature(enclosed(contour.geometry), { name });
+      return named(band, simplestyle(contour)?.color ?? shade(color, index / steps), name);
+    });
+    const legend = bands.map(({ entry }) => entry);
+    return { layers: bands.map(({ layer }) => layer).reverse(), markers: [], legend };
   },
   data: (dataset, nextColor) => {
     const located = dataset.features.filter(({ geometry }) => geometry);
@@ -76,63 +87,85 @@ const DRAW: Record<DatasetKind, Draw> = {
 };
 
 /** One colour throughout. A few points become numbered, listed markers. */
-function plain({ features, title }: Dataset, color: string): Drawing {
-  const numbered = (feature: Feature): feature is Pin =>
-    features.length <= MOST_NUMBERED && isPin(feature);
+function plain({ kind, features, title }: Dataset, color: string): Drawing {
+  // A list of many nameless points, such as samples along a line, would tell nobody anything.
+  const isNameless = kind === "data" && !features.some(nameOf);
+  const isListed = features.length <= (isNameless ? MOST_NAMELESS : MOST_NUMBERED);
   const markers = features.flatMap((feature, index) => {
-    if (!numbered(feature)) return [];
+    if (!isListed || !isPin(feature)) return [];
     const label = features.length > 1 ? String(index + 1) : undefined;
     return { ...marker(feature, simplestyle(feature)?.color ?? color, label), group: title };
   });
-  const rest = features.filter((feature) => !numbered(feature));
+  const rest = features.filter((feature) => !isListed || !isPin(feature));
   const layers = [layerOf(rest, { look: lookOf(color, { width: 2.5 }) })];
   return { layers, markers, legend: [{ label: title, color }] };
 }
 
 /** A feature with a colour and a legend entry of its own. */
-function named(feature: Feature, color: string, unnamed: string) {
-  const [, name] = Object.entries(feature.properties)
-    .find(([key]) => /^(name|title|label|zone)$/i.test(key)) ?? [];
+function named(feature: Feature, color: string, unnamed: string): Keyed {
   const layer = layerOf([feature], { look: lookOf(color) });
-  return { layer, entry: { label: String(name ?? unnamed), color } };
+  return { layer, entry: { label: nameOf(feature) ?? unnamed, color } };
 }
 
-/** A band's name alone would not tell two isochrones apart. */
-function titled(title: string, label: string): string {
-  return title.includes(label) && label.length > title.length / 2 ? title : `${label} · ${title}`;
+function nameOf({ properties }: Feature): string | undefined {
+  const [, name] = Object.entries(properties)
+    .find(([key, value]) => /^(name|title|label|zone|address)$/i.test(key) && value) ?? [];
+  return name === undefined ? undefined : String(name);
+}
+
+/** An isochrone is an area, even where it was asked for as an outline. */
+function enclosed(geometry: Feature["geometry"]): Feature["geometry"] {
+  const { lines } = partsOf([geometry]);
+  const rings = lines.filter((line) => line.length > 3 && `${line[0]}` === `${line.at(-1)}`);
+  return rings.length === 1 && lines.length === 1
+    ? { type: "Polygon", coordinates: rings }
+    : geometry;
 }
 
 function road(features: Feature[], color: string, width = 5): Layer {
-  return layerOf(features, { look: lookOf(color, { width }), stroke: "cased" });
+  const described = features.map((route) =>
+    feature(route.geometry, { name: route.properties.name, note: measuresOf(route) })
+  );
+  return layerOf(described, { look: lookOf(color, { width }), stroke: "cased" });
 }
 
-function backdrop({ kind, backdrop = [] }: Dataset, color: string): Drawing {
-  const drawing: Drawing = { layers: [], markers: [], legend: [] };
-  const stops = backdrop.filter(isPin).filter(({ properties }) => properties.role === "stop");
-  const isJourney = kind === "routes" ||
-    backdrop.some(({ properties }) => properties.role === "route");
-  for (const { properties: { role, ...properties }, ...rest } of backdrop) {
-    const feature = { ...rest, properties };
-    const label = String(properties.name ?? role);
-    if (isPin(feature) && role !== "trace") {
-      const index = stops.findIndex(({ geometry }) => geometry === feature.geometry);
-      const end = index === 0 ? START : index === stops.length - 1 ? END : NEUTRAL;
-      // Letters, since numbers belong to the results.
-      const letter = index >= 0 && stops.length <= 26 ? String.fromCharCode(65 + index) : undefined;
-      drawing.markers.push(marker(feature, isJourney && index >= 0 ? end : NEUTRAL, letter));
-    } else if (role === "area") {
-      const look = lookOf(color, { width: 1.5, fillOpacity: 0.1 });
-      drawing.layers.push(layerOf([feature], { look }));
-      drawing.legend.push({ label, color, opacity: 0.3 });
-    } else {
-      const dashed = { look: lookOf(NEUTRAL), stroke: "dashed" } as const;
-      drawing.layers.push(
-        role === "route" ? road([feature], NEUTRAL, 4) : layerOf([feature], dashed),
-      );
-      drawing.legend.push({ label, color: NEUTRAL });
+function measuresOf({ properties: { duration, distance } }: Feature): string {
+  return join(
+    " · ",
+    typeof duration === "number" && formatSeconds(duration),
+    typeof distance === "number" && formatMeters(distance),
+  );
+}
+
+/** One layer for each role: the area searched, the route followed, a raw trace, a user's zones. */
+function backdropShapes({ backdrop = [] }: Dataset, color: string): Keyed[] {
+  const shapes = backdrop.filter((feature) => !isPin(feature));
+  const byRole = Map.groupBy(shapes, ({ properties: { role } }) => ROLES.find((r) => r === role));
+  return Array.from(byRole, ([role, members]) => {
+    const features = members.map((member) => feature(member.geometry, { name: nameOf(member) }));
+    const label = features.length <= 3 && join(", ", ...features.map(nameOf)) || "Zones";
+    if (role === "route" || role === "trace") {
+      const layer = role === "route"
+        ? road(features, NEUTRAL, 4)
+        : layerOf(features, { look: lookOf(NEUTRAL), stroke: "dashed" });
+      return { layer, entry: { label, color: NEUTRAL } };
     }
-  }
-  return drawing;
+    const layer = layerOf(features, { look: lookOf(color, { width: 1.5, fillOpacity: 0.1 }) });
+    return { layer, entry: { label, color, opacity: 0.3 } };
+  });
+}
+
+/** Stops get letters, since numbers belong to the results. */
+function backdropMarkers({ kind, backdrop = [] }: Dataset): Marker[] {
+  const pins = backdrop.filter(isPin);
+  return pins.map(({ properties: { role, ...properties }, ...rest }, index) => {
+    const pin = { ...rest, properties };
+    const letter = role === "stop" && pins.length <= 26
+      ? String.fromCharCode(65 + index)
+      : undefined;
+    if (kind !== "routes") return { ...marker(pin, NEUTRAL, letter), group: letter && "From" };
+    return marker(pin, index === 0 ? START : index === pins.length - 1 ? END : NEUTRAL, letter);
+  });
 }
 
 function marker({ geometry, properties }: Pin, color: string, label?: string): Marker {

@@ -79,11 +79,3 @@ export interface Scene extends Drawing {
 
 /** Fitting stops here, so that a lone point keeps its surroundings. */
 export const CLOSEST_FIT_ZOOM = 15;
-
-/** The older style nearest to a Standard one, for wherever Standard cannot be drawn. */
-export function classicStyle({ style, config = {} }: Pick<Scene, "style" | "config">): string {
-  if (style === "mapbox/standard-satellite") return "mapbox/satellite-streets-v12";
-  if (style !== "mapbox/standard") return style;
-  if (config.lightPreset === "night" || config.lightPreset === "dusk") return "mapbox/dark-v11";
-  return config.theme === "monochrome" ? "mapbox/light-v11" : "mapbox/streets-v12";
-}

@@ -1,5 +1,5 @@
 import { ToolError } from "../errors.ts";
-import { round, sum } from "../format.ts";
+import { round } from "../format.ts";
 import { encodePolyline } from "../geo/polyline.ts";
 import type { Line, Polygon } from "../geo/types.ts";
 import { lonLat } from "../mapbox/request.ts";
@@ -7,11 +7,13 @@ import { type Image, MAX_OVERLAYS, OVERLAY_ROOM, staticImage } from "../mapbox/s
 import type { Job } from "../travel/job.ts";
 import { countPoints, countShapes, keepLargest, limitMarkers } from "./reduce.ts";
 import { mergePoints, simplifyUntil } from "./reduce.ts";
-import { classicStyle, type Layer, type Look, type Marker, type Scene } from "./scene.ts";
+import type { Layer, Look, Marker, Scene } from "./scene.ts";
 import { crop, type Size, viewportOf } from "./viewport.ts";
 
 /** Up to this many overlays are kept for shapes, however many points there are. */
 const SHAPES_SHARE = 40;
+/** And this many for unlabelled points, where they and the markers cannot all be shown. */
+const POINTS_SHARE = 25;
 /** Simplifying by fewer pixels than this goes unnoticed. */
 const NOTICEABLE_PIXELS = 4;
 
@@ -24,14 +26,13 @@ export function drawImage(whole: Scene, options: ImageOptions, job: Job): Promis
   const { center, zoom, box, pixel } = viewportOf(whole.camera, options);
   const visible = crop(whole, box);
   const shapeCount = countShapes(visible.layers);
+  const pointCount = countPoints(visible.layers) + visible.markers.length;
   const pinRoom = MAX_OVERLAYS - Math.min(shapeCount, SHAPES_SHARE);
-  // Where markers and points cannot all be shown, each layer of points needs some of the room.
-  const owed = sum(visible.layers, ({ points }) => Math.min(points.length, 10));
-  const scene = limitMarkers(visible, Math.max(0, pinRoom - owed - spare(visible, pinRoom - owed)));
+  const scene = limitMarkers(visible, pointCount > pinRoom ? pinRoom - POINTS_SHARE : pinRoom);
   const merged = mergePoints(scene.layers, pinRoom - scene.markers.length, 4 * pixel);
-  const pins = [...merged.flatMap(smallPins), ...scene.markers.toReversed()].slice(-pinRoom).map(
-    pin,
-  );
+  // The last overlay is on top, and the first markers matter most.
+  const pins = [...merged.flatMap(smallPins), ...scene.markers.toReversed()]
+    .slice(-pinRoom).map(pin);
 
   const overlaysOf = (layers: Layer[]): string[] => [...layers.flatMap(shapes), ...pins];
   const fits = (layers: Layer[]): boolean => overlaysOf(layers).join().length <= OVERLAY_ROOM;
@@ -40,7 +41,6 @@ export function drawImage(whole: Scene, options: ImageOptions, job: Job): Promis
   const { layers, tolerance } = simplifyUntil(largest, pixel / 2, fits);
 
   const warn = (message: string): void => job.notes.warn(message);
-  const pointCount = countPoints(visible.layers) + visible.markers.length;
   if (pins.length < pointCount) {
     warn(`The image has room for ${pins.length} pins, spread among the ${pointCount} points.`);
   }
@@ -53,13 +53,8 @@ export function drawImage(whole: Scene, options: ImageOptions, job: Job): Promis
   if (whole.layers.length + whole.markers.length > 0 && pointCount + shapeCount === 0) {
     warn("All of the data is outside the image. Leave out the center and zoom to fit it.");
   }
-  const request = { style: classicStyle(whole), overlays: overlaysOf(layers), center, zoom };
+  const request = { style: whole.style, overlays: overlaysOf(layers), center, zoom };
   return staticImage(job.mapbox, { ...request, ...options }, warn);
-}
-
-/** Markers beyond the room become points, which then need a share of it too. */
-function spare({ markers }: Scene, room: number): number {
-  return markers.length > room ? 15 : 0;
 }
 
 function smallPins({ points, look }: Layer): Marker[] {

@@ -1,4 +1,4 @@
-import type { McpServer } from "@modelcontextprotocol/server";
+import type { McpServer, Tool } from "@modelcontextprotocol/server";
 import { PAGE_URIS } from "../map/handoff.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
@@ -18,8 +18,9 @@ const _meta = {
 
 /** Serves the map page. It holds no token and no data, so a host may cache it for everyone. */
 export function serveApp(mcp: McpServer, toolbox: Toolbox): void {
+  if (!toolbox.settings.ui) return unlinkPage(mcp, toolbox);
   for (const [tool, uri] of Object.entries(PAGE_URIS)) {
-    if (!toolbox.settings.ui || !toolbox.has(tool)) continue;
+    if (!toolbox.has(tool)) continue;
     const about = { mimeType, description: `The page that shows ${tool}'s map.`, _meta };
     mcp.registerResource(`${tool} page`, uri, about, async () => {
       const page = await import("../map/page.generated.json", { with: { type: "json" } });
@@ -27,4 +28,11 @@ export function serveApp(mcp: McpServer, toolbox: Toolbox): void {
       return { contents: [{ uri, mimeType, text, _meta }] };
     });
   }
+}
+
+/** A host would otherwise try to open a page that is not served. */
+function unlinkPage({ server }: McpServer, toolbox: Toolbox): void {
+  const tools = toolbox.list()
+    .map((tool) => tool.name in PAGE_URIS ? { ...tool, _meta: undefined } : tool);
+  server.setRequestHandler("tools/list", () => ({ tools: tools as Tool[] }));
 }

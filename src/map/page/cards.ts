@@ -6,7 +6,7 @@ import { h } from "./dom.ts";
 import { callTool } from "./host.ts";
 
 /** Properties that steer the drawing, and mean nothing to a reader. */
-const UNSHOWN = /^(mapbox_id|order|color|(marker|stroke|fill)(-\w+)?)$/;
+const UNSHOWN = /^(mapbox_id|feature_type|color|(marker|stroke|fill)(-\w+)?)$/;
 
 /** Splits properties into a name, the lines under it, and the rest. */
 export function describe(properties: Properties) {
@@ -25,6 +25,7 @@ export function describe(properties: Properties) {
     " · ",
     measure("rating", (stars) => `★ ${stars}`),
     measure("minutes", (minutes) => formatSeconds(minutes * 60)),
+    measure("longest_minutes", (minutes) => `${formatSeconds(minutes * 60)} at most`),
     measure("detour_minutes", (minutes) => `${round(minutes, 1)} min detour`),
     measure("distance_meters", formatMeters),
   );
@@ -69,7 +70,8 @@ function detailsOf(mapbox_id: string): Promise<Properties> {
       .then(({ structuredContent }) => {
         const { name, full_address, metadata = {} } = Object(structuredContent?.properties);
         const { rating, phone, website, open_hours, opening_hours } = metadata;
-        const hours = open_hours?.weekday_text?.join("\n") ?? opening_hours;
+        const hours = open_hours?.weekday_text?.join("\n").replace(/^(\w{3})\w*day:/gm, "$1") ??
+          opening_hours;
         const known = Object.entries({ name, full_address, rating, phone, website, hours });
         return Object.fromEntries(known.filter(([, value]) => value !== undefined));
       });

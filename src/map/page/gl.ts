@@ -30,7 +30,7 @@ export async function loadGl(): Promise<void> {
   mapboxgl = Object(globalThis).mapboxgl;
 }
 
-/** The Standard styles need WebAssembly, which most hosts' content security policy forbids. */
+/** 3D buildings need WebAssembly, which most hosts' content security policy forbids. */
 export function allowsWasm(): boolean {
   try {
     return Boolean(new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)));

@@ -30,7 +30,7 @@ export function addLayers(map: GlMap, layers: Layer[]): Map<string, Part<unknown
         data: { type: "FeatureCollection", features } as never,
         cluster: type === "Point" && isClustered(layer),
         clusterMaxZoom: 16,
-        clusterRadius: 64,
+        clusterRadius: 48,
         clusterProperties: { count: ["+", ["get", "count"]] },
       });
       sources.set(source, parts);
@@ -94,9 +94,9 @@ export function showClusters(map: GlMap, layers: Layer[]): void {
         event.stopPropagation();
         const zoomTo = (zoom?: number | null) =>
           map.easeTo({ center, zoom: zoom ?? map.getZoom() + 2 });
+        const points = map.getSource<GeoJSONSource>(source)!;
         if (id === undefined) zoomTo();
-        else {map.getSource<GeoJSONSource>(source)!.getClusterExpansionZoom(id, (_, to) =>
-            zoomTo(to));}
+        else points.getClusterExpansionZoom(id, (_, zoom) => zoomTo(zoom));
         map.getCanvas().focus();
       };
       return new mapboxgl.Marker({ element }).setLngLat(center).addTo(map);
@@ -108,7 +108,10 @@ export function showClusters(map: GlMap, layers: Layer[]): void {
       for (const { geometry, properties } of map.querySourceFeatures(source)) {
         const { count, cluster_id, _part } = properties!;
         const key = `${cluster_id}/${_part}`;
-        const center = Object(geometry).coordinates as Position;
+        const [longitude, latitude] = Object(geometry).coordinates as Position;
+        // Across the antimeridian, the copy of the world in view is not the first.
+        const turns = Math.round((map.getCenter().lng - longitude) / 360);
+        const center: Position = [longitude + 360 * turns, latitude];
         const { x, y } = map.project(center);
         const { clientWidth, clientHeight } = map.getContainer();
         if (count < 2 || next.has(key) || x < 0 || y < 0 || x > clientWidth || y > clientHeight) {

@@ -1,5 +1,5 @@
 import type { Map as GlMap } from "mapbox-gl";
-import { classicStyle, CLOSEST_FIT_ZOOM, type Part, type Scene } from "../scene.ts";
+import { CLOSEST_FIT_ZOOM, type Part, type Scene } from "../scene.ts";
 import { byId } from "./dom.ts";
 import { allowsWasm, mapboxgl } from "./gl.ts";
 import type { HostContext } from "./host.ts";
@@ -8,6 +8,8 @@ import { addMarkers, openPopup } from "./markers.ts";
 
 /** How near a click must be to a line or a dot, in pixels. */
 const REACH = 5;
+/** The right side also has to clear the zoom buttons. */
+const PADDING = { top: 36, right: 64, bottom: 44, left: 36 };
 
 export interface Trouble {
   /** The map cannot be used. */
@@ -18,52 +20,46 @@ export interface Trouble {
 
 /** A scene drawn by GL JS, which must have been loaded. */
 export class LiveMap {
+  readonly #scene: Scene;
   readonly #map: GlMap;
+  readonly #resizes = new ResizeObserver(() => this.#refit());
   #host: HostContext;
-  #parts = new Map<string, Part<unknown>[]>();
+  /** Each source's parts, once the style has loaded. */
+  #parts: Map<string, Part<unknown>[]> | undefined;
   #hasMoved = false;
 
-  constructor(
-    private readonly scene: Scene,
-    accessToken: string,
-    host: HostContext,
-    trouble: Trouble,
-  ) {
+  constructor(scene: Scene, accessToken: string, host: HostContext, trouble: Trouble) {
+    this.#scene = scene;
     this.#host = host;
     const container = byId("map");
     // GL JS measures its container, and an empty one is hidden.
     container.replaceChildren("");
-    const { style, config } = this.#baseMap();
     const map = this.#map = new mapboxgl.Map({
       container,
       accessToken,
-      style,
-      config,
+      style: `mapbox://styles/${scene.style}`,
+      config: scene.style.startsWith("mapbox/standard") ? { basemap: this.#config() } : undefined,
       projection: "mercator",
+      attributionControl: false,
     });
+    // Left to itself, the attribution folds away on a narrow map.
+    map.addControl(new mapboxgl.AttributionControl({ compact: false }));
     map.addControl(new mapboxgl.NavigationControl());
-    if (scene.config && !allowsWasm()) {
-      trouble.onWarning("This app cannot run the Standard style, so its options are approximated.");
-    }
-
-    const results = byId("results");
-    results.replaceChildren(...addMarkers(map, scene.markers));
-    results.hidden = results.querySelectorAll("button").length < 2;
+    addMarkers(map, scene.markers);
     showClusters(map, scene.layers);
     this.adapt(host);
 
-    let hasStyle = false;
-    map.on("style.load", () => {
-      hasStyle = true;
+    map.once("style.load", () => {
       this.#parts = addLayers(map, scene.layers);
+      this.adapt(this.#host);
     });
     map.on("error", ({ error }) => {
-      const isRefused = [401, 403].includes(Object(error).status);
-      if (isRefused) {
+      if ([401, 403].includes(Object(error).status)) {
         trouble.onFailure("Mapbox refused the public token. It may be restricted by URL.");
-      } else if (!hasStyle) trouble.onFailure("The base map could not be loaded.");
-      else if (error.message.startsWith("layers.")) {
+      } else if (error.message.startsWith("layers.scene-")) {
         trouble.onWarning(`A layer is left out: ${error.message.replace(/^layers\.[^.]*\./, "")}`);
+      } else if (!this.#parts) {
+        trouble.onFailure("The base map could not be loaded.");
       }
     });
     map.on("click", ({ point, lngLat }) => {
@@ -76,53 +72,50 @@ export class LiveMap {
     });
 
     // The data stays fitted as the frame changes size, until the user takes over.
-    for (const event of ["pointerdown", "keydown", "wheel"]) {
-      container.parentElement!.addEventListener(event, () => this.#hasMoved = true);
-    }
-    new ResizeObserver(() => this.#refit()).observe(container);
+    const main = container.parentElement!;
+    main.onpointerdown = main.onkeydown = () => void (this.#hasMoved = true);
+    map.on("zoomstart", (event) => this.#hasMoved ||= "originalEvent" in event);
+    this.#resizes.observe(container);
     this.#refit();
   }
 
   /** Follows the host's theme and display mode. */
   adapt(host: HostContext): void {
-    const before = JSON.stringify(this.#baseMap());
     this.#host = host;
     // Within a chat, the wheel belongs to the conversation.
     this.#map.setCooperativeGestures(host.displayMode !== "fullscreen");
-    const { style, config } = this.#baseMap();
-    if (JSON.stringify({ style, config }) === before) return;
-    this.#map.setStyle(style, { config, diff: false } as never);
+    if (this.#parts && this.#scene.style === "mapbox/standard") {
+      this.#map.setConfigProperty("basemap", "lightPreset", this.#config().lightPreset);
+    }
   }
 
   remove(): void {
+    this.#resizes.disconnect();
     this.#map.remove();
-    byId("results").hidden = true;
   }
 
-  #baseMap() {
-    const { style, config: asked } = this.scene;
-    const config = { lightPreset: this.#host.theme === "dark" ? "night" : "day", ...asked };
-    return style.startsWith("mapbox/standard") && allowsWasm()
-      ? { style: `mapbox://styles/${style}`, config: { basemap: config } }
-      : { style: `mapbox://styles/${classicStyle({ style, config })}` };
+  #config() {
+    const { style, config } = this.#scene;
+    const isDark = this.#host.theme === "dark" && style === "mapbox/standard";
+    return {
+      lightPreset: isDark ? "night" : "day",
+      ...config,
+      ...!allowsWasm() && { show3dObjects: false },
+    };
   }
 
   #refit(): void {
-    const { camera } = this.scene;
-    if (!this.#map.getCanvas().isConnected) return;
+    const { camera } = this.#scene;
+    const fit = { padding: PADDING, maxZoom: CLOSEST_FIT_ZOOM, animate: false };
     this.#map.resize();
     if (this.#hasMoved) return;
     if ("center" in camera) this.#map.jumpTo(camera);
-    else {this.#map.fitBounds(camera.bounds, {
-        padding: 44,
-        maxZoom: CLOSEST_FIT_ZOOM,
-        animate: false,
-      });}
+    else this.#map.fitBounds(camera.bounds, fit);
   }
 
   #partAt({ x, y }: { x: number; y: number }): Part<unknown> | undefined {
     const hit = this.#map.queryRenderedFeatures([[x - REACH, y - REACH], [x + REACH, y + REACH]])
-      .find(({ source }) => this.#parts.has(source!));
-    return hit && this.#parts.get(hit.source!)![hit.properties!._part];
+      .find(({ source }) => this.#parts?.has(source!));
+    return hit && this.#parts!.get(hit.source!)![hit.properties!._part];
   }
 }

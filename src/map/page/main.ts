@@ -5,6 +5,7 @@ import { byId, h, tinted } from "./dom.ts";
 import { loadGl } from "./gl.ts";
 import { type HostContext, notify, on, request, type Result } from "./host.ts";
 import { LiveMap } from "./live_map.ts";
+import { listResults } from "./results.ts";
 import { Source } from "./source.ts";
 
 const LIVE_HEIGHT = 540;
@@ -34,47 +35,52 @@ function showImage(src: string): void {
   byId("map").replaceChildren(h("img", { src, alt: `Map: ${byId("title").textContent}` }));
 }
 
-function label({ title, legend }: Pick<Scene, "title" | "legend">): void {
+/** Everything around the map itself. */
+function frame({ title = "", legend = [], markers = [] }: Partial<Scene>): void {
+  listResults(markers);
   byId("title").textContent = byId("title").title = title || "Map";
-  byId("legend").replaceChildren(...legend.map(({ label, color, opacity = 1 }) => {
-    const swatch = tinted(h("i"), color);
-    swatch.style.opacity = String(opacity);
-    return h("li", {}, swatch, label);
-  }));
+  const repeatsTitle = legend.length === 1 && legend[0]!.label === title;
+  byId("legend").replaceChildren(
+    ...(repeatsTitle ? [] : legend).map(({ label, color, opacity = 1 }) => {
+      const swatch = tinted(h("i"), color);
+      swatch.style.opacity = String(opacity);
+      return h("li", {}, swatch, label);
+    }),
+  );
 }
 
 async function showLive(source: Source): Promise<void> {
+  let shown: Partial<Scene> = {};
   try {
     const { scene, token, missing } = await source.handoff();
-    if (!scene) throw new Error(`This map's data has expired. ${ASK_AGAIN}`);
-    if (source === current) label(scene);
+    if (!scene) throw new Error("This map's data has expired.");
+    if (source === current) frame(shown = scene);
     if (!token) throw new Error("A live map needs a public Mapbox token: set MAPBOX_PUBLIC_TOKEN.");
     await (gl ??= loadGl());
     if (source !== current) return;
     clear();
-    say(missing.length > 0 ? `Part of this map's data has expired. ${ASK_AGAIN}` : "");
+    say("");
+    if (missing.length > 0) report(`Part of this map's data has expired. ${ASK_AGAIN}`);
     live = new LiveMap(scene, token, host, {
       onWarning: report,
-      onFailure: (reason) => queueMicrotask(() => live && fallBack(source, reason)),
+      onFailure: (reason) => queueMicrotask(() => live && fallBack(source, shown, reason)),
     });
   } catch (error) {
-    await fallBack(source, (error as Error).message);
+    await fallBack(source, shown, (error as Error).message);
   }
 }
 
-async function fallBack(source: Source, reason: string): Promise<void> {
+async function fallBack(source: Source, scene: Partial<Scene>, reason: string): Promise<void> {
   if (source !== current) return;
   clear();
   const image = await source.image().catch(() => undefined);
   if (source !== current) return;
+  frame(image ? scene : {});
   if (image) {
     showImage(image);
     say(`Showing a static image. ${reason}`);
   } else {
-    byId("legend").replaceChildren();
-    report(
-      `No map can be shown. ${reason.includes(ASK_AGAIN) ? reason : `${reason} ${ASK_AGAIN}`}`,
-    );
+    report(`No map can be shown. ${reason} ${ASK_AGAIN}`);
   }
 }
 
@@ -112,7 +118,7 @@ on("tool-cancelled", () => say("The map was cancelled."));
 on("tool-result", (result: Result) => {
   const source = current = new Source(tool, args, result);
   clear();
-  label({ title: "", legend: [] });
+  frame({});
   if (result.isError) return say(result.content[0]?.text ?? "The map could not be made.");
   if (tool === "render_map_tool" || !source.keptImage) return showLive(source);
   // A live map is billed, so the image opens into one only when asked.

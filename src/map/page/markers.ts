@@ -3,10 +3,11 @@ import type { Marker, Properties } from "../scene.ts";
 import { card, describe } from "./cards.ts";
 import { badge, h } from "./dom.ts";
 import { mapboxgl } from "./gl.ts";
+import { listResults } from "./results.ts";
 
 let popup: Popup | undefined;
 
-/** Opens the one popup. `tied` are marked as current while it is open; the first regains focus. */
+/** Opens the one popup. `tied` are marked as current while it is open. */
 export function openPopup(
   map: GlMap,
   at: LngLatLike,
@@ -40,32 +41,27 @@ function reveal(map: GlMap, popup: Popup): void {
   ]);
 }
 
-/** Puts the markers on the map, and returns the results panel's rows, each tied to its marker. */
-export function addMarkers(map: GlMap, markers: Marker[]): HTMLElement[] {
-  return markers.flatMap(({ coordinates, color, label, properties, group }, index) => {
-    const { name = label ?? "Marker", lines } = describe(properties);
+/** Puts the markers on the map, each tied to its row in the results panel. */
+export function addMarkers(map: GlMap, markers: Marker[]): void {
+  const rows = listResults(markers);
+  // The first results matter most, so they go on top.
+  for (const marker of markers.toReversed()) {
+    const { coordinates, color, label, properties } = marker;
+    const { name = label ?? "Marker" } = describe(properties);
     const pin = h("button", { role: "button", ariaLabel: name, title: name }, badge(color, label));
-    // The panel is the keyboard's way to a listed marker.
-    if (group) pin.tabIndex = -1;
-    const row = h(
-      "button",
-      {},
-      badge(color, label),
-      h("b", {}, name),
-      ...lines.map((line) => h("small", {}, line)),
-    );
-    pin.onclick = row.onclick = (event) => {
+    const placed = new mapboxgl.Marker({ element: pin }).setLngLat(coordinates).addTo(map);
+    const row = rows.get(marker);
+    pin.onclick = (event) => {
       event.stopPropagation();
-      openPopup(map, marker.getLngLat(), properties, [pin, row]);
-      row.scrollIntoView({ block: "nearest" });
+      openPopup(map, placed.getLngLat(), properties, row ? [pin, row] : [pin]);
+      row?.scrollIntoView({ block: "nearest" });
     };
+    if (!row || rows.size < 2) continue;
+    // The panel is the keyboard's way to a listed marker.
+    pin.tabIndex = -1;
+    row.disabled = false;
+    row.onclick = pin.onclick;
     row.onpointerenter = row.onfocus = () => pin.classList.add("lit");
     row.onpointerleave = row.onblur = () => pin.classList.remove("lit");
-    const marker = new mapboxgl.Marker({ element: pin }).setLngLat(coordinates).addTo(map);
-
-    if (!group) return [];
-    const previous = markers[index - 1];
-    const startsGroup = previous?.group !== group || (label === "1" && previous.color !== color);
-    return startsGroup ? [h("h2", {}, group), row] : [row];
-  });
+  }
 }

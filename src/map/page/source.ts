@@ -1,11 +1,5 @@
-import {
-  type Handoff,
-  HANDOFF_KEY,
-  type PageRequest,
-  REFS,
-  REPLAY_PREFIX,
-  type Step,
-} from "../handoff.ts";
+import { HANDOFF_KEY, REFS, refsIn, REPLAY_PREFIX } from "../handoff.ts";
+import type { Handoff, PageRequest, Replay, Step } from "../handoff.ts";
 import { callTool, type Result } from "./host.ts";
 
 /** Gets a call's scene or image: from its result where the host kept them, else from the server. */
@@ -34,14 +28,21 @@ export class Source {
   }
 
   #fetch(): Promise<Handoff> {
+    return this.#fetched ??= this.#recover();
+  }
+
+  async #recover(): Promise<Handoff> {
+    const note = this.result.content.find(({ text }) => text?.startsWith(REPLAY_PREFIX));
+    const { steps = [], resolved }: Replay = JSON.parse(
+      note?.text?.slice(REPLAY_PREFIX.length) ?? "{}",
+    );
+    this.args = { ...this.args, ...resolved };
     const ask = async () => (await this.#ask("scene"))._meta?.[HANDOFF_KEY] as Handoff;
-    return this.#fetched ??= ask().then(async (handoff) => {
-      const note = this.result.content.find(({ text }) => text?.startsWith(REPLAY_PREFIX));
-      const steps: Step[] = JSON.parse(note?.text?.slice(REPLAY_PREFIX.length) ?? "[]");
-      if (!steps.some(([ref]) => handoff.missing.includes(ref))) return handoff;
-      await this.#replay(steps);
-      return await ask();
-    });
+    const handoff = await ask();
+    const needed = stepsFor(handoff.missing, steps);
+    if (needed.length === 0) return handoff;
+    await this.#replay(needed);
+    return await ask();
   }
 
   #ask(_page: PageRequest): Promise<Result> {
@@ -60,6 +61,15 @@ export class Source {
     }
     this.args = renew(this.args);
   }
+}
+
+/** The steps that made these refs, and those that they in turn drew on. */
+function stepsFor(refs: string[], steps: Step[]): Step[] {
+  const wanted = new Set(refs);
+  for (const [ref, , args] of steps.toReversed()) {
+    if (wanted.has(ref)) refsIn(args).forEach((earlier) => wanted.add(earlier));
+  }
+  return steps.filter(([ref]) => wanted.has(ref));
 }
 
 function imageIn({ content }: Result): string | undefined {

@@ -6,14 +6,8 @@ import { ToolError } from "../../errors.ts";
 import { count, join } from "../../format.ts";
 import { colorName, toHex } from "../../map/colors.ts";
 import { fitForPage } from "../../map/for_page.ts";
-import {
-  type Handoff,
-  HANDOFF_KEY,
-  PAGE_URIS,
-  REFS,
-  REPLAY_PREFIX,
-  type Step,
-} from "../../map/handoff.ts";
+import { HANDOFF_KEY, PAGE_URIS, refsIn, REPLAY_PREFIX } from "../../map/handoff.ts";
+import type { Handoff, Replay, Step } from "../../map/handoff.ts";
 import type { Scene } from "../../map/scene.ts";
 import { drawImage, type ImageOptions } from "../../map/static_image.ts";
 import { publicToken } from "../../mapbox/public_token.ts";
@@ -30,8 +24,8 @@ export const colorArg = z.string().refine(toHex, "expected a CSS colour such as 
 export const refsArg = z.array(z.string()).default([])
   .describe("Refs of earlier results. <ref>#2 is one item");
 
-/** Set by the map page alone, and so not advertised. */
-export const pageArg = z.enum(["scene", "image"]).optional();
+/** Set by the map page. It is in the schema only because unknown arguments are dropped. */
+export const pageArg = z.enum(["scene", "image"]).optional().describe("Internal. Leave out");
 
 export function pageMeta(tool: keyof typeof PAGE_URIS): Record<string, unknown> {
   return { ui: { resourceUri: PAGE_URIS[tool] }, "ui/resourceUri": PAGE_URIS[tool] };
@@ -109,7 +103,11 @@ export async function sceneForPage(
 }
 
 /** The calls that would make the refs in `args` again, for hosts that keep only `content`. */
-export async function replayNote(args: unknown, { datasets }: ToolContext): Promise<Attachment[]> {
+export async function replayNote(
+  args: unknown,
+  { datasets }: ToolContext,
+  resolved?: object,
+): Promise<Attachment[]> {
   const follow = async (ref: string, known: Step[]): Promise<Step[] | undefined> => {
     if (known.some(([made]) => made === ref)) return known;
     const call = (await datasets.load(ref).catch(() => undefined))?.madeBy;
@@ -121,9 +119,7 @@ export async function replayNote(args: unknown, { datasets }: ToolContext): Prom
   };
   let steps: Step[] = [];
   for (const ref of refsIn(args)) steps = await follow(ref, steps) ?? steps;
-  return steps.length > 0 ? [{ type: "text", text: REPLAY_PREFIX + JSON.stringify(steps) }] : [];
-}
-
-function refsIn(args: unknown): Set<string> {
-  return new Set(JSON.stringify(args).match(REFS));
+  if (steps.length === 0 && !resolved) return [];
+  const replay: Replay = { steps, resolved };
+  return [{ type: "text", text: REPLAY_PREFIX + JSON.stringify(replay) }];
 }

@@ -7,7 +7,7 @@ import { composeScene } from "../../map/compose.ts";
 import { glLayer } from "../../map/layers.ts";
 import type { Layer, Marker, Scene } from "../../map/scene.ts";
 import { publicToken } from "../../mapbox/public_token.ts";
-import { advertised } from "../fields.ts";
+import { geometryArg } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import {
   colorArg,
@@ -45,9 +45,7 @@ const input = z.object({
   layers: z.array(z.object({
     id: z.string().optional(),
     type: z.enum(["fill", "line", "circle", "symbol"]),
-    data: advertised({ anyOf: [{ type: "object" }, { type: "string" }] }).describe(
-      "GeoJSON or ref",
-    ),
+    data: geometryArg(2).describe("GeoJSON or ref"),
     paint: z.record(z.string(), z.unknown()).optional(),
     layout: z.record(z.string(), z.unknown()).optional(),
     slot: z.enum(["bottom", "middle", "top"]).optional(),
@@ -103,7 +101,7 @@ export const renderMapTool = defineTool({
       };
     }
 
-    const image = await imageOf(scene, IMAGE, context);
+    const image = await imageOf({ ...scene, style: classicStyle(scene) }, IMAGE, context);
     if (wantsLive) {
       notes.warn(
         "A live map needs a public token: set MAPBOX_PUBLIC_TOKEN, or add the tokens:read scope.",
@@ -161,6 +159,13 @@ function toMarker(own: z.output<typeof marker>, number: number): Marker {
     properties: { name, note, mapbox_id },
     group: name || mapbox_id ? "Markers" : undefined,
   };
+}
+
+/** The Static Images API cannot draw Standard, so the nearest of the older styles stands in. */
+function classicStyle({ style, config = {} }: Scene): string {
+  if (style === "mapbox/standard-satellite") return "mapbox/satellite-streets-v12";
+  if (config.lightPreset === "night" || config.lightPreset === "dusk") return "mapbox/dark-v11";
+  return config.theme === "monochrome" ? "mapbox/light-v11" : "mapbox/streets-v12";
 }
 
 function needsGl({ type, paint = {} }: z.output<typeof input>["layers"][number]): boolean {

@@ -72,11 +72,14 @@ export const staticMapImageTool = defineTool({
     const scene = await sceneOf(args, context);
     const image = await imageOf(scene, { ...args.size, retina: args.highDensity }, context);
     const { width, height } = args.size;
+    const resolved = context.notes.resolved.length > 0 && "center" in scene.camera
+      ? { center: scene.camera.center }
+      : undefined;
     return {
       data: {
         message: join(" ", `A ${width}×${height} map image is attached.`, legendText(scene)),
       },
-      attachments: [image, ...context.showsApps ? await replayNote(args, context) : []],
+      attachments: [image, ...context.showsApps ? await replayNote(args, context, resolved) : []],
     };
   },
   text: ({ message }) => String(message),
