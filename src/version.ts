@@ -1,6 +1,4 @@
-import manifest from "../deno.json" with { type: "json" };
-
 export const NAME = "mapbox-mcp";
 
-/** The version of this package. */
-export const VERSION: string = manifest.version;
+/** The version of this package. `deno task generate` copies it from deno.json. */
+export const VERSION = "0.1.0";

@@ -5,6 +5,8 @@ export const COMMANDS: [usage: string, help: string][] = [
   ["", "Serve MCP on stdin and stdout"],
   ["tools [TOOL]", "List the enabled tools, or show one's arguments"],
   ["call TOOL [JSON]", "Run one tool. JSON may be - for stdin"],
+  ["config CLIENT", "Print the configuration for an MCP client, with any options given"],
+  ["doctor", "Check the permissions, the endpoint and the token"],
 ];
 
 export function flagUsage([name, { short, value }]: [string, Flag]): string {
@@ -41,6 +43,7 @@ ${variables(false)}
 Examples
   ${NAME} call distance_tool '{"from": [2.35, 48.86], "to": [13.4, 52.52]}'
   ${NAME} call directions_tool '{"coordinates": ["Lyon", "Turin"]}' --json
+  ${NAME} config claude-desktop --data-dir ~/maps
   ${NAME} --toolsets search,routing --max-requests 20
   ${NAME} --http --port 8080`;
 }

@@ -35,6 +35,7 @@ async function run(args: string[]): Promise<number> {
   const { environment, fromFile } = await readEnvironment(warn);
   const config = toConfig(commandLine, environment);
   const loaded = new Date();
+  if (command === "doctor") return await (await import("./doctor.ts")).doctor(config);
 
   // The SDK reads its variables as it starts, so it goes before they are given up.
   await using _exporter = config.tracing &&
@@ -57,6 +58,8 @@ async function run(args: string[]): Promise<number> {
       return 0;
     case "tools":
       return (await import("./list_tools.ts")).listTools(toolbox, words, Boolean(flags.json));
+    case "config":
+      return (await import("./client_config.ts")).printClientConfig(words, flags);
     case "call":
       return await (await import("./call.ts")).call(toolbox, words, flags);
     default: {
