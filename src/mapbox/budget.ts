@@ -55,19 +55,20 @@ export class Budget {
   /** Runs one billed request. A request that fails is not billed. */
   async spend<T>(cost: Cost, request: () => Promise<T>): Promise<T> {
     this.plan(cost);
-    this.#charge(cost, 1);
+    this.charge(cost);
     try {
       const result = await request();
       this.#settled += cost.requests;
       if (cost.requests > 0 && this.#planned > 1) this.onProgress?.(this.#settled, this.#planned);
       return result;
     } catch (error) {
-      this.#charge(cost, -1);
+      this.charge(cost, -1);
       throw error;
     }
   }
 
-  #charge({ requests, elements = 0 }: Cost, sign: 1 | -1): void {
+  /** Records a cost that was planned for, but is known only from the answer. */
+  charge({ requests, elements = 0 }: Cost, sign: 1 | -1 = 1): void {
     this.#requests += sign * requests;
     this.#elements += sign * elements;
   }

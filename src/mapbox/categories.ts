@@ -3,6 +3,8 @@ import { quote } from "../format.ts";
 import { didYouMean } from "../suggest.ts";
 import KNOWN_IDS from "./category_ids.json" with { type: "json" };
 import type { Mapbox } from "./client.ts";
+import { MapboxError } from "./failures.ts";
+import type { Places } from "./place.ts";
 import { type Categories, listCategories } from "./search.ts";
 
 export const CATEGORY_IDS: readonly string[] = KNOWN_IDS;
@@ -38,13 +40,38 @@ export function knownCategory(name: string, ids = CATEGORY_IDS): string | undefi
     .find((id) => ids.includes(id));
 }
 
-/** The API answers an unknown id with an empty list, which would read as "there are none". */
+/** The id for a category's name. Mapbox is asked only about a name that this release lacks. */
 export async function categoryId(mapbox: Mapbox, name: string): Promise<string> {
-  const id = knownCategory(name) ??
-    knownCategory(name, (await categories(mapbox)).listItems.map((item) => item.canonical_id));
+  return knownCategory(name) ?? await currentId(mapbox, name);
+}
+
+/**
+ * The places that a search by these ids finds. The API may answer an id that it has retired with
+ * an empty list, which would read as "there are none", so that answer has its ids checked.
+ */
+export async function unlessRetired(
+  mapbox: Mapbox,
+  ids: string[],
+  search: Promise<Places>,
+): Promise<Places> {
+  const isSuspect = await search.then(
+    ({ features }) => features.length === 0,
+    (error) => error instanceof MapboxError && [400, 404, 422].includes(error.status),
+  );
+  for (const id of isSuspect ? ids : []) await currentId(mapbox, id);
+  return await search;
+}
+
+/** Like {@link categoryId}, but by Mapbox's list alone, if that can be had. */
+export async function currentId(mapbox: Mapbox, name: string): Promise<string> {
+  const ids = await categories(mapbox).then(
+    ({ listItems }) => listItems.map((item) => item.canonical_id),
+    () => CATEGORY_IDS,
+  );
+  const id = knownCategory(name, ids);
   if (id) return id;
   throw new ToolError(
-    `Unknown category ${quote(name)}.${didYouMean(spelling(name), CATEGORY_IDS, 5)} ` +
+    `Unknown category ${quote(name)}.${didYouMean(spelling(name), ids, 5)} ` +
       "mapbox://categories lists them all. For a name or a brand, search by text instead.",
   );
 }

@@ -29,7 +29,10 @@ export async function placeDetails(
     return await mapbox.json(
       { api: "Places", path: `places/v1/details/retrieve/${pathSegment(id)}` },
       placesRecord,
-    );
+    ).catch((refusal) => {
+      // Places knows only businesses, and calls the good id of an area malformed.
+      throw refusal instanceof MapboxError && refusal.status === 422 ? error : refusal;
+    });
   }
 }
 

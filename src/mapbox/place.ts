@@ -6,6 +6,7 @@ const lonLat = { longitude: z.number(), latitude: z.number() };
 const contextEntry = z.object({
   name: text,
   country_code: text,
+  country_code_alpha_3: text,
   region_code: text,
   region_code_full: text,
   address_number: text,
@@ -45,7 +46,13 @@ export const placeSchema = z.object({
 
 export type Place = z.infer<typeof placeSchema>;
 
-export const placesSchema = z.object({ features: z.array(placeSchema), attribution: text });
+/** One result that cannot be read is passed over. If none can, it is not "nothing was found". */
+export const placesSchema = z.object({
+  features: z.array(maybe(placeSchema))
+    .refine((places) => places.length === 0 || places.some(Boolean))
+    .transform((places) => places.filter((place) => place !== undefined)),
+  attribution: text,
+});
 
 export type Places = z.infer<typeof placesSchema>;
 

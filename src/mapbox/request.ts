@@ -39,9 +39,14 @@ export function lonLat([longitude, latitude]: Position): string {
   return `${round(wrapped, 6)},${round(latitude, 6)}`;
 }
 
+/** Rounded, since a tiny number would otherwise be written with an exponent. */
+function toText(value: string | number | boolean): string {
+  return String(typeof value === "number" ? round(value, 6) : value);
+}
+
 export function toHttp(request: ApiRequest, endpoint: string, token: string): [URL, RequestInit] {
   const options = Object.entries(request.query ?? {})
-    .map(([name, value]): [string, string] => [name, String(value ?? "")])
+    .map(([name, value]): [string, string] => [name, [value ?? []].flat().map(toText).join(",")])
     .filter(([, value]) => value !== "");
   const coordinates = request.coordinates?.map(lonLat).join(";");
   const locate = (path: string, query: string[][]): URL => {

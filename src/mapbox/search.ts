@@ -46,13 +46,19 @@ function toQuery({ proximity, origin, along, ...options }: TextSearchOptions): Q
   };
 }
 
-export function searchText(mapbox: Mapbox, q: string, options: TextSearchOptions): Promise<Places> {
-  return mapbox.json({
-    api: "Search Box",
-    path: "search/searchbox/v1/forward",
-    query: { q, ...toQuery(options) },
-    cost: { requests: 1, elements: options.eta_type ? options.limit : 0 },
-  }, placesSchema);
+export async function searchText(
+  mapbox: Mapbox,
+  q: string,
+  options: TextSearchOptions,
+): Promise<Places> {
+  // With travel times, each result is also billed as a Matrix element.
+  if (options.eta_type) mapbox.budget.plan({ requests: 1, elements: options.limit });
+  const found = await mapbox.json(
+    { api: "Search Box", path: "search/searchbox/v1/forward", query: { q, ...toQuery(options) } },
+    placesSchema,
+  );
+  if (options.eta_type) mapbox.budget.charge({ requests: 0, elements: found.features.length });
+  return found;
 }
 
 export function searchCategory(

@@ -20,13 +20,13 @@ const VALUE_SYNONYMS: Record<string, string> = {
   car: "driving",
   drive: "driving",
   walk: "walking",
-  foot: "feet",
   bike: "cycling",
   bicycle: "cycling",
   km: "kilometers",
   m: "meters",
   mi: "miles",
   ft: "feet",
+  foot: "feet",
 };
 
 type Warn = (message: string) => void;
@@ -69,7 +69,7 @@ function tidy(value: unknown, schema: JsonSchema, path: string, warn: Warn): unk
     case "integer":
       return unstringify(value);
     case "array":
-      return toList(unstringify(value), schema.items as JsonSchema).map((item, index) =>
+      return toList(value, schema.items as JsonSchema).map((item, index) =>
         tidy(item, schema.items as JsonSchema, `${path}[${index}]`, warn)
       );
     case "object":
@@ -84,41 +84,41 @@ function tidyString(value: unknown, schema: JsonSchema): unknown {
   if (!(Array.isArray(value) ? value.every(isScalar) : isScalar(value))) return value;
   const text = String(value);
   if (!schema.enum) return text;
-  const spelling = (name: unknown): string => {
-    const plain = String(name).toLowerCase().replace(/^mapbox\/|[\s_-]/g, "").replace("tre", "ter");
-    return (Object.hasOwn(VALUE_SYNONYMS, plain) ? VALUE_SYNONYMS[plain]! : plain).replace(
-      /s$/,
-      "",
-    );
-  };
-  return schema.enum.find((option) => spelling(option) === spelling(text)) ?? text;
+  return schema.enum.find((option) => plainValue(String(option)) === plainValue(text)) ?? text;
+}
+
+/** An option without what may vary: case, `mapbox/`, separators, a plural, British spelling. */
+function plainValue(text: string): string {
+  const plain = text.toLowerCase().replace(/^mapbox\/|[\s_-]/g, "").replace("metre", "meter");
+  return (Object.hasOwn(VALUE_SYNONYMS, plain) ? VALUE_SYNONYMS[plain]! : plain).replace(/s$/, "");
 }
 
 function toList(value: unknown, items: JsonSchema): unknown[] {
-  if (Array.isArray(value)) return value;
-  // Commas separate codes and numbers, but belong to free text such as an address.
-  const isCodeList = typeof value === "string" && (items.enum || !/\w \w/.test(value));
-  return isCodeList ? value.split(",").map((item) => item.trim()) : [value];
+  const parsed = unstringify(value);
+  if (typeof parsed === "object") return Array.isArray(parsed) ? parsed : [parsed];
+  // Commas separate codes and numbers, but belong to free text such as "Paris, France".
+  const text = String(value);
+  const parts = text.split(",").map((part) => part.trim());
+  const areCodes = !/\s/.test(text) || parts.every((part) => /^(\w\w|mapbox:\S+)$/.test(part));
+  return areCodes || items.enum || items.type !== "string" ? parts : [text];
 }
 
 function tidyObject(value: unknown, schema: JsonSchema, path: string, warn: Warn): unknown {
   const { properties } = schema;
   if (!properties || typeof value !== "object" || !value || Array.isArray(value)) return value;
   const known = Object.keys(properties);
-  const given = Object.entries(value).filter(([, item]) => !isUnset(item));
+  const given = new Map(Object.entries(value).filter(([, item]) => !isUnset(item)));
   const tidied: Record<string, unknown> = {};
-  const ignored: string[] = [];
-  for (const [key, item] of given) {
-    const name = known.includes(key) ? key : intendedKey(key, known);
-    if (name && (name === key || !given.some(([other]) => other === name))) {
-      tidied[name] = tidy(item, properties[name] as JsonSchema, `${path}.${name}`, warn);
-    } else {
-      ignored.push(key);
+  for (const [name, keys] of Map.groupBy(given.keys(), (key) => intendedKey(key, known))) {
+    // Two stand-ins for one argument, such as origin and waypoints, leave its meaning in doubt.
+    const key = name && (given.has(name) ? name : keys.length === 1 ? keys[0] : undefined);
+    if (name && key) {
+      tidied[name] = tidy(given.get(key), properties[name] as JsonSchema, `${path}.${name}`, warn);
     }
-  }
-  for (const key of ignored.slice(0, 10)) {
-    const name = `${path.replace(/\[\d+\]/g, "[]")}.${clip(key, 40)}`.slice(1);
-    warn(`Ignored the unknown argument ${name}.${didYouMean(key, known)}`);
+    for (const ignored of keys.filter((other) => other !== key).slice(0, 10)) {
+      const shown = `${path.replace(/\[\d+\]/g, "[]")}.${clip(ignored, 40)}`.slice(1);
+      warn(`Ignored the unknown argument ${shown}.${didYouMean(name ?? ignored, known)}`);
+    }
   }
   return tidied;
 }
@@ -128,6 +128,7 @@ function isUnset(value: unknown): boolean {
 }
 
 function intendedKey(key: string, known: string[]): string | undefined {
+  if (known.includes(key)) return key;
   const spelling = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const names = KEY_SYNONYMS.find((group) => group.includes(spelling(key))) ?? [];
   const synonyms = known.filter((name) => names.includes(spelling(name)));

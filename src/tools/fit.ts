@@ -10,6 +10,8 @@ type Result = Record<string, unknown> & CommonFields;
 /** Geometry that nobody asked for may take this share of the budget; the ref carries it free. */
 const UNASKED_GEOMETRY_SHARE = 1 / 3;
 const LONGEST_CLIPPED_TEXT = 300;
+/** Warnings outrank rows: so many stay, however short the other lists become. */
+const WARNINGS_KEPT = 5;
 
 export interface FitOptions {
   maxBytes: number;
@@ -19,74 +21,89 @@ export interface FitOptions {
   saveTable(title: string, rows: Feature[]): Promise<string>;
 }
 
+/** A result on its way to fitting. Its notices say what it lost, and are never cut themselves. */
+interface Draft {
+  result: Result;
+  notices: string[];
+}
+
 /** Trims a result until its JSON and its text both fit, and says what was left out and where. */
 export async function fit(whole: Result, options: FitOptions): Promise<Result> {
-  const { maxBytes, overflow: { geometry = [], details = [] }, wantsGeometry } = options;
-  const fits = (result: Result, limit = maxBytes): boolean =>
-    !surelyExceeds(result, limit) && byteLength(JSON.stringify(result)) < limit &&
-    byteLength(options.render(result)) < limit;
+  const { maxBytes, overflow: { geometry = [], details = [] }, wantsGeometry, render } = options;
+  const fits = (draft: Draft, limit = maxBytes): boolean => {
+    const result = finish(draft);
+    return jsonFits(result, limit) && byteLength(render(result)) < limit;
+  };
 
-  let result = whole;
-  let trimmed = whole;
+  let draft: Draft = { result: whole, notices: [] };
   const dropped = new Set<string>();
   for (const path of [...geometry, ...details]) {
     const share = geometry.includes(path) && !wantsGeometry ? UNASKED_GEOMETRY_SHARE : 1;
-    if (fits(result, maxBytes * share) || valuesAt(trimmed, path).length === 0) continue;
-    dropped.add(fieldName(path));
-    trimmed = update(trimmed, path, () => undefined);
-    result = withWarnings(trimmed, [
-      `Left out for size: ${
-        [...dropped].join(", ")
-      }. The ref has it all; pass that to other tools.`,
-    ]);
+    if (valuesAt(draft.result, path).length === 0 || fits(draft, maxBytes * share)) continue;
+    const names = [...dropped.add(fieldName(path))].join(", ");
+    draft = {
+      result: update(draft.result, path, () => undefined),
+      notices: [`Left out for size: ${names}. The ref has it all; pass that to other tools.`],
+    };
   }
-  if (fits(result)) return result;
+  if (fits(draft)) return finish(draft);
 
-  const shortened = await cutLists(result, 1, fits, options) ??
-    await cutLists(clipTexts(result), 0, fits, options);
-  if (shortened) return shortened;
+  const shortened = await cutLists(draft, 1, fits, options) ??
+    await cutLists(draft = clipTexts(draft), 1, fits, options) ??
+    await cutLists(draft, 0, fits, options);
+  if (shortened) return finish(shortened);
   throw new ToolError(
     `The result does not fit in ${maxBytes} bytes. Ask for less, or have the operator raise ` +
       `--max-result-bytes.${whole.ref ? ` It is stored as ${whole.ref}.` : ""}`,
   );
 }
 
+function finish({ result, notices }: Draft): Result {
+  if (notices.length === 0) return result;
+  return { ...result, warnings: [...result.warnings ?? [], ...notices] };
+}
+
 /** Cuts every list to one length, the greatest that fits, so that no list crowds out another. */
 async function cutLists(
-  result: Result,
-  fewest: number,
-  fits: (result: Result) => boolean,
+  { result, notices }: Draft,
+  fewest: 0 | 1,
+  fits: (draft: Draft) => boolean,
   { maxBytes, overflow: { rows = [], tables = [] }, saveTable }: FitOptions,
-): Promise<Result | undefined> {
+): Promise<Draft | undefined> {
   const lists = [...rows, ...tables, "resolved", "warnings"].map((path, index) => {
     const values = valuesAt(result, path).filter(Array.isArray);
     const length = values.reduce((most, list) => Math.max(most, list.length), 0);
+    const floor = path === "warnings" ? WARNINGS_KEPT * fewest : 0;
     const inRef = rows.includes(path);
     // A table is stored only once it is known to be cut; until then a stand-in takes up its room.
     const ref = inRef ? result.ref : String(index).padEnd(REF_LENGTH);
-    return { path, values, length, inRef, ref };
+    return { path, values, length, floor, inRef, ref };
   });
-  const cutTo = (kept: number): Result => {
-    const cut = lists.filter(({ length }) => length > kept);
-    const slice = (list: unknown): unknown => Array.isArray(list) ? list.slice(0, kept) : list;
-    const notes = Map.groupBy(cut, ({ ref }) => ref).entries().map(([ref, group]) => {
-      const sizes = group.map(({ path, length }) => `${length} ${fieldName(path)}`);
-      return `Showing the first ${kept} of ${[...new Set(sizes)].join(", ")}. ` +
-        `All are in ${ref}: page through it with read_data_tool.`;
-    });
-    return withWarnings(cut.reduce((sofar, { path }) => update(sofar, path, slice), result), [
-      ...notes,
-    ]);
+  const longerThan = (kept: number): typeof lists =>
+    lists.filter(({ length, floor }) => length > Math.max(kept, floor));
+  const cutTo = (kept: number): Draft => {
+    const draft = { result, notices: [...notices] };
+    for (const [ref, group] of Map.groupBy(longerThan(kept), ({ ref }) => ref)) {
+      const shown = Math.max(kept, group[0]!.floor);
+      const slice = (list: unknown): unknown => Array.isArray(list) ? list.slice(0, shown) : list;
+      for (const { path } of group) draft.result = update(draft.result, path, slice);
+      const sizes = new Set(group.map(({ path, length }) => `${length} ${fieldName(path)}`));
+      draft.notices.push(
+        `Showing the first ${shown} of ${[...sizes].join(", ")}. ` +
+          `All are in ${ref}: page through it with read_data_tool.`,
+      );
+    }
+    return draft;
   };
 
   if (!fits(cutTo(fewest))) return undefined;
-  let [kept, tooMany] = [fewest, maxBytes / 2];
+  let [kept, tooMany]: [number, number] = [fewest, maxBytes / 2];
   while (tooMany - kept > 1) {
     const middle = Math.floor((kept + tooMany) / 2);
     if (fits(cutTo(middle))) kept = middle;
     else tooMany = middle;
   }
-  for (const list of lists.filter(({ inRef, length }) => !inRef && length > kept)) {
+  for (const list of longerThan(kept).filter(({ inRef }) => !inRef)) {
     list.ref = await saveTable(fieldName(list.path), toRows(list.values));
   }
   return cutTo(kept);
@@ -103,16 +120,16 @@ function toRows(lists: unknown[][]): Feature[] {
   );
 }
 
-function clipTexts(result: Result): Result {
-  const shorten = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? clip(value, LONGEST_CLIPPED_TEXT) : value;
-  return withWarnings(JSON.parse(JSON.stringify(result, shorten)), [
-    "Long values are cut short at “…”.",
-  ]);
-}
-
-function withWarnings(result: Result, warnings: string[]): Result {
-  return { ...result, warnings: [...result.warnings ?? [], ...warnings] };
+function clipTexts(draft: Draft): Draft {
+  let clipped = false;
+  const shorten = (_key: string, value: unknown): unknown => {
+    if (typeof value !== "string" || value.length <= LONGEST_CLIPPED_TEXT) return value;
+    clipped = true;
+    return clip(value, LONGEST_CLIPPED_TEXT);
+  };
+  const result = JSON.parse(JSON.stringify(draft.result, shorten));
+  if (!clipped) return draft;
+  return { result, notices: [...draft.notices, "Long values are cut short at “…”."] };
 }
 
 function fieldName(path: string): string {
@@ -122,7 +139,7 @@ function fieldName(path: string): string {
 function valuesAt(root: unknown, path: string): unknown[] {
   return path.split(".").reduce(
     (values, key) =>
-      values.flatMap((value) => key === "*" ? value : [Object(value)[key]])
+      values.flatMap((value) => key === "*" ? Object.values(Object(value)) : [Object(value)[key]])
         .filter((value) => value !== undefined && value !== null),
     [root],
   );
@@ -134,7 +151,8 @@ function update<T>(root: T, path: string, change: (value: unknown) => unknown): 
     if (value === undefined || value === null) return value;
     if (key === undefined) return change(value);
     if (Array.isArray(value)) return value.map((item) => visit(item, rest));
-    return { ...value, [key]: visit(Object(value)[key], rest) };
+    const keys = key === "*" ? Object.keys(value) : [key];
+    return { ...value, ...Object.fromEntries(keys.map((k) => [k, visit(Object(value)[k], rest)])) };
   };
   return visit(root, path.split(".")) as T;
 }
@@ -143,12 +161,12 @@ export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-/** Spares a large result from being serialised just to learn that it is large. */
-function surelyExceeds(root: unknown, limit: number): boolean {
+/** Values are counted first, which spares a large one from being serialised to learn its size. */
+export function jsonFits(root: unknown, limit: number): boolean {
   let values = 0;
-  const visit = (value: unknown): boolean =>
+  const overflows = (value: unknown): boolean =>
     (value !== undefined && ++values > limit / 2) ||
     (typeof value === "object" && value !== null &&
-      (Array.isArray(value) ? value : Object.values(value)).some(visit));
-  return visit(root);
+      (Array.isArray(value) ? value : Object.values(value)).some(overflows));
+  return !overflows(root) && byteLength(JSON.stringify(root)) < limit;
 }

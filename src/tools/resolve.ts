@@ -1,7 +1,7 @@
 import { type Datasets, isRef } from "../datasets/datasets.ts";
 import { MAX_VERTICES, readFeatures, type Shape } from "../datasets/geojson.ts";
 import { ToolError } from "../errors.ts";
-import { count, formatPosition, quote, sum } from "../format.ts";
+import { count, formatPosition, quote } from "../format.ts";
 import { countVertices, partsOf, point } from "../geo/parts.ts";
 import type { Feature, Line, Polygon, Position } from "../geo/types.ts";
 import type { Cost } from "../mapbox/budget.ts";
@@ -55,24 +55,21 @@ export class Resolver {
     let vertices = 0;
     for (const [index, item] of parsed.entries()) {
       const group = await this.#read(unstringify(item), `${name}[${index}]`, shape);
-      // Refs are short to type, so a list of them could otherwise multiply data without end.
       vertices += Math.max(group.length, countVertices(partsOf(group.map((f) => f.geometry))));
-      if (vertices > MAX_VERTICES) {
-        throw new ToolError(`${name}: over the limit of ${MAX_VERTICES} vertices.`);
-      }
+      refuseOverLimit(vertices, name);
       groups.push(group);
     }
     return groups.flat();
   }
 
   /** One feature per point. Where there are no points, the vertices of lines stand in. */
-  async points(value: unknown, name: string): Promise<PointFeature[]> {
+  async points(value: unknown, name: string, { vertices = true } = {}): Promise<PointFeature[]> {
     const features = await this.features(value, name, "points");
     if (features.length > 0 && features.every(isPoint)) return features;
     const hasPoints = partsOf(features.map((f) => f.geometry)).points.length > 0;
     const shaped = this.#select(features, name, "points", (feature) => {
       const { points, lines } = partsOf([feature.geometry]);
-      return hasPoints ? points : lines.flat();
+      return hasPoints || !vertices ? points : lines.flat();
     });
     return shaped.flatMap(({ feature, parts }) =>
       parts.map((position) => ({ ...feature, geometry: point(position) }))
@@ -123,13 +120,18 @@ export class Resolver {
     const parsed = unstringify(value);
     const isList = hasText(parsed);
     const groups: (string | PointFeature[])[] = [];
+    let total = 0;
     for (const [index, item] of (isList ? parsed : [parsed]).entries()) {
-      const itemName = isList ? `${name}[${index}]` : name;
-      groups.push(placeName(item) ?? await this.points(item, itemName));
+      // A stored route has a vertex every few metres, and each would be paid for as a stop.
+      const group = placeName(item) ??
+        await this.points(item, isList ? `${name}[${index}]` : name, { vertices: !isRef(item) });
+      total += typeof group === "string" ? 1 : group.length;
+      refuseOverLimit(total, name);
+      groups.push(group);
     }
 
     const names = [...new Set(groups.filter((group) => typeof group === "string"))];
-    const later = cost?.(sum(groups, (group) => typeof group === "string" ? 1 : group.length));
+    const later = cost?.(total);
     this.job.mapbox.budget.plan({ ...later, requests: names.length + (later?.requests ?? 0) });
     near ??= groups.find((group) => typeof group !== "string")?.[0]?.geometry.coordinates;
     const places = await locate(this.job, names, near);
@@ -190,6 +192,12 @@ export class Resolver {
     }
     return shaped;
   }
+}
+
+/** Refs are short to type, so a list of them could otherwise multiply data without end. */
+function refuseOverLimit(vertices: number, name: string): void {
+  if (vertices <= MAX_VERTICES) return;
+  throw new ToolError(`${name}: over the limit of ${MAX_VERTICES} vertices.`);
 }
 
 function isPoint(feature: Feature): feature is PointFeature {

@@ -29,7 +29,8 @@ export const resourceReaderTool = defineTool({
     const resource = await readResource(uri, context);
     const room = context.settings.maxResultBytes - ENVELOPE_BYTES;
     let text = resource.text.slice(offset, offset + room);
-    while (byteLength(JSON.stringify(text)) > room || !text.isWellFormed()) {
+    // A page must not end halfway through a character.
+    while (byteLength(JSON.stringify(text)) > room || /[\uD800-\uDBFF]$/.test(text)) {
       text = text.slice(0, Math.floor(text.length * 0.95));
     }
     const end = offset + text.length;

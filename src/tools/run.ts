@@ -1,9 +1,8 @@
-import type { Dataset } from "../datasets/dataset.ts";
 import { ToolError } from "../errors.ts";
-import { count, join } from "../format.ts";
+import { clip, count, join } from "../format.ts";
 import { redact } from "../mapbox/token.ts";
 import { readArguments } from "./arguments.ts";
-import { fit } from "./fit.ts";
+import { byteLength, fit, jsonFits } from "./fit.ts";
 import type { Answer, CommonFields, Tool, ToolContext, ToolResult } from "./tool.ts";
 
 /** A question for the user. Its ticket fetches the result for whichever option they pick. */
@@ -34,7 +33,8 @@ export async function runTool(
   try {
     const args = readArguments(tool.input, rawArguments, (message) => context.notes.warn(message));
     const answer = await tool.run(args, context);
-    const madeBy = replayable(tool, rawArguments, context);
+    const repeats = !args.permanent && isReplayable(tool, rawArguments, context);
+    const madeBy = repeats ? { tool: tool.name, args: rawArguments } : undefined;
     const dataset = answer.dataset && { ...answer.dataset, madeBy };
     const result = await present(tool, args, { ...answer, dataset }, context);
     if (!canAsk || !answer.choice) return { result };
@@ -62,11 +62,10 @@ export async function pickResult(
 }
 
 /** A map repeats such a call unasked, so it must be short, cheap and harmless. */
-function replayable(tool: Tool, args: unknown, { mapbox }: ToolContext): Dataset["madeBy"] {
+function isReplayable(tool: Tool, args: unknown, { mapbox }: ToolContext): boolean {
   const { requests = 0, matrix_elements = 0 } = mapbox.budget.usage ?? {};
-  const isCheap = requests <= 10 && matrix_elements <= 100 && !Object(args).permanent;
-  const isShort = JSON.stringify(args ?? {}).length <= 1_000;
-  return isCheap && isShort && !tool.sideEffects ? { tool: tool.name, args } : undefined;
+  const isCheap = requests <= 10 && matrix_elements <= 100;
+  return isCheap && !tool.sideEffects && jsonFits(args ?? {}, 1_000);
 }
 
 async function present(
@@ -119,16 +118,18 @@ function describeCommon({ ref, resolved = [], warnings = [], usage }: CommonFiel
 }
 
 /** An error, with the notes that may explain it: a misspelt argument, a name taken wrongly. */
-function failure(error: unknown, { notes, mapbox }: ToolContext): ToolResult {
+function failure(error: unknown, { notes, mapbox, settings }: ToolContext): ToolResult {
   const message = error instanceof ToolError
     ? error.message
     : `The tool failed unexpectedly (${error}). This is a fault in the server, not in the call.`;
-  const warnings = [...notes.warnings].filter((warning) => warning !== message).slice(0, 5);
+  // The latest warnings are the nearest to the cause.
+  const warnings = [...notes.warnings].slice(-5);
   const resolved = notes.resolved.slice(0, 10);
-  const text = join(
-    "\n",
-    message,
-    describeCommon({ warnings, resolved, usage: mapbox.budget.usage }),
+  let text = redact(
+    join("\n", message, describeCommon({ warnings, resolved, usage: mapbox.budget.usage })),
   );
-  return { content: [{ type: "text", text: redact(text) }], isError: true };
+  const { maxResultBytes } = settings;
+  // A character takes three bytes at most.
+  if (byteLength(text) >= maxResultBytes) text = clip(text, maxResultBytes / 3 - 2);
+  return { content: [{ type: "text", text }], isError: true };
 }

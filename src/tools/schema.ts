@@ -63,6 +63,12 @@ export function portableSchema(schema: z.ZodType): JsonSchema {
         delete node.const;
       },
     });
-    return json;
+    return JSON.parse(JSON.stringify(json), spellOutTypeList);
   });
+}
+
+/** Zod's last step folds a union of plain types into a list of types, which Gemini refuses. */
+function spellOutTypeList(_key: string, value: unknown): unknown {
+  const { type: types, ...rest } = Object(value);
+  return Array.isArray(types) ? { ...rest, anyOf: types.map((type) => ({ type })) } : value;
 }

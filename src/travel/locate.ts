@@ -5,7 +5,7 @@ import { BATCH_LIMIT, geocodable, geocodeBatch } from "../mapbox/geocoding.ts";
 import { labelOf, type Place } from "../mapbox/place.ts";
 import { searchText } from "../mapbox/search.ts";
 import { fanOut, slices } from "./fan_out.ts";
-import type { Job } from "./job.ts";
+import type { Job, Notes } from "./job.ts";
 import { doubtAbout, namesakes, resembles } from "./match_quality.ts";
 
 /** From this many names on, one batch beats Search Box's ten requests a second. */
@@ -38,7 +38,7 @@ export async function locate(
     near = found.values().next().value?.geometry.coordinates;
   }
   await fanOut(job, pending, search);
-  if (job.notes.partial) throw new ToolError([...job.notes.warnings].at(-1));
+  if (job.notes.partial) throw new ToolError("Not every place name could be looked up.");
 
   const missing = names.filter((name) => !found.has(name));
   if (missing.length > 0) {
@@ -75,9 +75,11 @@ function report({ notes }: Job, name: string, place: Place): void {
   const position = formatPosition(place.geometry.coordinates);
   const repeatsName = label.toLowerCase().startsWith(name.toLowerCase());
   notes.resolved.push(`${repeatsName ? "" : `${quote(name)} is `}${label} ${position}`);
-  if (!resembles(name, label)) {
-    notes.warn(
-      `${quote(name)} matched only loosely: ${label}. Check that this is the place meant.`,
-    );
-  }
+  warnIfLoose(notes, name, place);
+}
+
+export function warnIfLoose(notes: Notes, name: string, place: Place): void {
+  const label = labelOf(place);
+  if (resembles(name, label)) return;
+  notes.warn(`${quote(name)} matched only loosely: ${label}. Check that this is the place meant.`);
 }

@@ -83,6 +83,9 @@ export const directionsTool = defineTool({
     const { journeys, waypoints } = await planJourney(context, profile, positions, options);
 
     warnOfFarSnaps(notes, stops, waypoints);
+    if (args.alternatives && journeys.length === 1 && journeyRequests(stops.length) === 1) {
+      notes.warn("Mapbox found no alternative to this route.");
+    }
     const snapped = waypoints.map((waypoint, index) => ({
       name: waypoint?.name ?? "",
       snap_location: waypoint?.location ?? positions[index]!,
@@ -131,7 +134,7 @@ function toRequest(args: Args, notes: Notes): { profile: Profile; options: Direc
   // Steps are always fetched: they are the only sign of a ferry or a toll.
   const options = { alternatives, language, steps: true };
   if (isCar(profile)) {
-    const annotations = profile === "driving-traffic" ? ["distance", "congestion"] : [];
+    const annotations = profile === "driving-traffic" ? ["distance", "congestion", "closure"] : [];
     return { profile, options: { ...options, ...carOnly, exclude, annotations } };
   }
   const { kept = [], dropped = [] } = Object.groupBy(
@@ -166,11 +169,13 @@ function problemsOf({ legs }: Journey, exclude: string[]): string[] {
 }
 
 function toRouteData(journey: Journey, { steps, geometries }: Args) {
-  const { legs, distance, duration, duration_typical } = journey;
+  const { legs, distance, duration } = journey;
+  const typical = journey.duration_typical && round(journey.duration_typical, 1);
   const unlessEmpty = <T>(items: T[]): T[] | undefined => items.length > 0 ? items : undefined;
   return {
     ...measures(journey),
-    duration_typical: duration_typical && round(duration_typical, 1),
+    duration_typical: typical,
+    duration_under_typical_traffic_conditions: typical,
     average_speed_kph: duration > 0 ? round(distance / duration * 3.6) : undefined,
     num_legs: legs.length,
     legs: legs.map((leg) => ({ from: leg.from, ...measures(leg) })),
@@ -204,6 +209,7 @@ function describeRoute(route: RouteData, heading: string): string {
     ...route.num_legs > 1
       ? legs.map((leg) => `Stop ${leg.from + 1} to ${leg.from + 2}: ${describeMeasures(leg)}`)
       : [],
+    ...route.notifications_summary?.map((notice) => `Notice: ${notice}`) ?? [],
     ...route.incidents_summary?.map(hazards.describeIncident) ?? [],
     ...route.instructions?.map((instruction) => `- ${instruction}`) ?? [],
     describeGeometry(route.geometry, true),

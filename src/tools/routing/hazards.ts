@@ -44,8 +44,10 @@ export function violations(legs: Leg[], exclude: string[]): string[] {
   );
 }
 
+/** The notifications that are not {@link violations}, such as a border ahead. */
 export function alerts(legs: Leg[]): string[] {
   const messages = legs.flatMap((leg) => leg.notifications)
+    .filter(({ type }) => type !== "violation")
     .flatMap(({ subtype, details }) => details?.message ?? subtype ?? []);
   return [...new Set(messages)];
 }

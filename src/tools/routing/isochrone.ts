@@ -68,16 +68,14 @@ export const isochroneTool = defineTool({
       exclude: isCar(profile) ? exclude : undefined,
       depart_at: args.depart_at,
     });
+    const missing = values.filter((value) => !contours.some((c) => c.properties.contour === value));
+    if (missing.length > 0) notes.warn(`Mapbox sent no contour for ${missing.join(", ")}.`);
+
     const features = contours.map((contour): ContourData => {
       const value = contour.properties.contour;
       const color = colors[values.indexOf(value)];
-      const properties = {
-        contour: value,
-        metric,
-        area_sqkm: contourArea(contour),
-        ...color && { color },
-      };
-      return { type: "Feature", properties, geometry: contour.geometry };
+      const properties = { contour: value, metric, area_sqkm: contourArea(contour) };
+      return { ...contour, type: "Feature", properties: { ...properties, ...color && { color } } };
     });
     return {
       data: { type: "FeatureCollection", features },

@@ -22,6 +22,6 @@ export const timeArg = z.string().transform((text, context) => {
 
 /** Leaves out the options that Mapbox would refuse for this profile, and says so. */
 export function ignoreFor(notes: Notes, profile: Profile, options: Record<string, unknown>): void {
-  const given = Object.keys(options).filter((name) => options[name] !== undefined);
+  const given = Object.keys(options).filter((name) => String(options[name] ?? "") !== "");
   if (given.length > 0) notes.warn(`Ignored ${given.join(", ")}: not available for ${profile}.`);
 }

@@ -5,7 +5,7 @@ import { formatPosition, join } from "../../format.ts";
 import { placeDetails } from "../../mapbox/details.ts";
 import { WORLDVIEWS } from "../../mapbox/geocoding.ts";
 import { labelOf, type Place } from "../../mapbox/place.ts";
-import { languageArg, record } from "../fields.ts";
+import { advertised, languageArg, record } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { toRow } from "./places.ts";
 
@@ -25,7 +25,7 @@ export const placeDetailsTool = defineTool({
     worldview: z.enum(WORLDVIEWS).optional(),
   }),
   output: z.object({
-    type: z.string(),
+    type: advertised<"Feature">({ type: "string" }),
     geometry: record<Place["geometry"]>(),
     properties: record<Place["properties"]>(),
   }),
@@ -39,13 +39,11 @@ export const placeDetailsTool = defineTool({
     };
     return { data: place, dataset };
   },
-  text({ geometry, properties }) {
-    const { poi_category, operational_status, mapbox_id, metadata = {} } = properties;
+  text(place) {
+    const { poi_category, operational_status, mapbox_id, metadata = {} } = place.properties;
     return join(
       "\n",
-      `${labelOf({ type: "Feature", geometry, properties })} ${
-        formatPosition(geometry.coordinates)
-      }`,
+      `${labelOf(place)} ${formatPosition(place.geometry.coordinates)}`,
       poi_category && `categories: ${poi_category.join(", ")}`,
       operational_status === "closed" && "Permanently closed.",
       ...Object.entries(metadata).filter(([, value]) => value !== undefined && value !== null)
@@ -73,7 +71,7 @@ const DAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
 const moment = z.object({ day: z.number(), time: z.string() });
 const openHours = z.object({
-  periods: z.array(z.object({ open: moment, close: moment.optional() })),
+  periods: z.array(z.object({ open: moment, close: moment.nullish() })).min(1),
 });
 
 function hours(value: unknown): string {

@@ -1,12 +1,13 @@
 import * as z from "zod";
+import { ToolError } from "../../errors.ts";
 import { formatPosition, join } from "../../format.ts";
 import { feature, point } from "../../geo/parts.ts";
 import type { Position } from "../../geo/types.ts";
-import { knownCategory } from "../../mapbox/categories.ts";
+import { currentId, knownCategory } from "../../mapbox/categories.ts";
 import { isNoResult } from "../../mapbox/failures.ts";
 import { reverseGeocode } from "../../mapbox/geocoding.ts";
 import { type Contour, isochrone } from "../../mapbox/navigation.ts";
-import { addressOf } from "../../mapbox/place.ts";
+import { labelOf } from "../../mapbox/place.ts";
 import type { Profile } from "../../mapbox/route.ts";
 import { searchAround, TEXT_LIMIT } from "../../mapbox/search.ts";
 import { finderFor } from "../../travel/finder.ts";
@@ -80,6 +81,7 @@ export const groundLocationTool = defineTool({
     const nearby = searches
       ? await findNearby(context, { ...args, origin, profile, language, contour: contours.at(-1) })
       : undefined;
+    if (notes.partial) throw new ToolError("The travel times to nearby places could not be had.");
 
     if (!area) notes.warn("Mapbox has no named area or address at this point.");
     const entrance = area?.properties.coordinates?.routable_points?.[0];
@@ -90,7 +92,7 @@ export const groundLocationTool = defineTool({
     return {
       data: {
         place,
-        full_address: area && addressOf(area),
+        full_address: area && labelOf(area),
         ...toLonLat(origin),
         routable_point: entrance && toLonLat([entrance.longitude, entrance.latitude]),
         nearby_pois: nearby?.map((timed) => ({
@@ -122,13 +124,17 @@ export const groundLocationTool = defineTool({
   },
   text(
     { place, full_address, routable_point: entrance, nearby_pois, isochrone, ...data },
-    { profile },
+    { profile, strategy },
   ) {
+    const spot = formatPosition([data.longitude, data.latitude]);
     const areas = isochrone?.contours_minutes
       .map((minutes, index) => `${minutes} min, ${isochrone.contour_areas_sqkm[index]} km²`);
+    const named = strategy === "routing"
+      ? `The nearest address to ${spot} is ${full_address}.`
+      : `${spot} is in ${full_address}.`;
     return join(
       "\n",
-      `${formatPosition([data.longitude, data.latitude])} is in ${full_address ?? place}.`,
+      full_address ? named : place,
       entrance && `Routable point: ${formatPosition([entrance.longitude, entrance.latitude])}`,
       areas && `Reach, ${profile}: ${areas.join("; ")}`,
       nearby_pois &&
@@ -168,21 +174,25 @@ async function findNearby(
   context: ToolContext,
   { origin, profile, query, limit, language, contour }: NearbyOptions,
 ): Promise<TimedPlace[]> {
+  const { mapbox, notes } = context;
   if (!query) {
     const options = { limit: Math.min(limit, TEXT_LIMIT), language };
-    const { features } = await searchAround(context.mapbox, origin, options);
+    const { features } = await searchAround(mapbox, origin, options);
     return await timePlaces(context, profile, origin, features);
   }
   const category = knownCategory(query);
   const finder = await finderFor(context, category ? { category } : { q: query }, language);
-  if (!contour) {
-    const places = await finder.search({ proximity: origin });
-    return (await timePlaces(context, profile, origin, places)).slice(0, limit);
+  let places: TimedPlace[];
+  if (contour) {
+    const reach = { origin, profile, minutes: contour.properties.contour, contour };
+    const found = await reachablePlaces(context, finder, reach, 1);
+    places = found.places;
+    if (!notes.partial && (!found.complete || places.length > limit)) {
+      notes.warn("These are only the nearest. reachable_places_tool lists all in reach.");
+    }
+  } else {
+    places = await timePlaces(context, profile, origin, await finder.search({ proximity: origin }));
   }
-  const reach = { origin, profile, minutes: contour.properties.contour, contour };
-  const { places, complete } = await reachablePlaces(context, finder, reach, 1);
-  if (!complete || places.length > limit) {
-    context.notes.warn("These are only the nearest. reachable_places_tool lists all in reach.");
-  }
+  if (category && finder.found.size === 0) await currentId(mapbox, category);
   return places.slice(0, limit);
 }

@@ -13,8 +13,7 @@ import type { Answer, Overflow } from "../tool.ts";
 
 /** A place as it is stored: flat, so that it filters, sorts and exports as a table row. */
 export function toRow(place: Place, extra: Record<string, unknown> = {}): Feature {
-  const { name, mapbox_id, feature_type, poi_category, brand, metadata = {} } = place.properties;
-  const { rating, review_count, price_level, phone, website } = metadata;
+  const { name, mapbox_id, feature_type, poi_category, brand } = place.properties;
   const properties = {
     name,
     ...extra,
@@ -22,11 +21,7 @@ export function toRow(place: Place, extra: Record<string, unknown> = {}): Featur
     feature_type,
     poi_category,
     brand: brand?.[0],
-    rating,
-    review_count,
-    price_level,
-    phone,
-    website,
+    ...contactOf(place),
     mapbox_id,
   };
   const present = Object.entries(properties).filter(([, value]) => value !== undefined);
@@ -35,20 +30,23 @@ export function toRow(place: Place, extra: Record<string, unknown> = {}): Featur
 
 /** A search result as a model reads it. For a business, the address already says where it is. */
 function brief(place: Place): Place {
-  const { address, place_formatted, poi_category_ids: _ids, metadata, ...rest } = place.properties;
-  const { rating, review_count, price_level, phone, website } = metadata ?? {};
-  const properties = rest.feature_type === "poi"
-    ? { ...rest, context: undefined, coordinates: undefined }
-    : { ...rest, address, place_formatted };
-  const contact = { rating, review_count, price_level, phone, website };
+  const { poi_category_ids: _ids, operational_status: status, ...all } = place.properties;
+  const { address: _a, place_formatted: _p, context: _c, coordinates: _xy, ...business } = all;
+  const contact = contactOf(place);
   return {
     ...place,
     properties: {
-      ...properties,
+      ...all.feature_type === "poi" ? business : all,
       full_address: addressOf(place),
+      operational_status: status === "active" ? undefined : status,
       metadata: Object.values(contact).some(Boolean) ? contact : undefined,
     },
   };
+}
+
+function contactOf({ properties }: Place): Record<string, unknown> {
+  const { rating, review_count, price_level, phone, website } = properties.metadata ?? {};
+  return { rating, review_count, price_level, phone, website };
 }
 
 export const placesOutput = z.object({
@@ -60,7 +58,14 @@ export const placesOutput = z.object({
 type PlacesData = z.infer<typeof placesOutput>;
 
 export const placesOverflow: Overflow = {
-  details: ["features.*.properties.metadata", "features.*.properties.poi_category"],
+  details: [
+    "metadata.website",
+    "metadata.phone",
+    "poi_category",
+    "metadata.review_count",
+    "metadata.price_level",
+    "metadata",
+  ].map((field) => `features.*.properties.${field}`),
   rows: ["features"],
 };
 
@@ -78,19 +83,28 @@ export function placesAnswer(title: string, { features, attribution }: Places): 
 
 export function describePlaces({ features, attribution }: PlacesData): string {
   if (features.length === 0) return "Nothing was found. Try other words, or a wider area.";
-  const lines = features.map((place, index) => {
-    const { feature_type, poi_category, distance, eta, metadata, mapbox_id } = place.properties;
-    return join(
-      "; ",
-      `${index + 1}. ${labelOf(place)} ${formatPosition(place.geometry.coordinates)}`,
-      poi_category?.[0] ?? feature_type,
-      distance !== undefined && `${formatMeters(distance)} away`,
-      eta !== undefined && `${round(eta, 1)} min`,
-      metadata?.rating !== undefined && `rated ${metadata.rating}`,
-      mapbox_id && `id ${mapbox_id}`,
-    );
-  });
-  return join("\n", ...lines, attribution);
+  return join("\n", ...features.map(describePlace), attribution);
+}
+
+function describePlace(place: Place, index: number): string {
+  const { feature_type, poi_category, context, distance, eta, metadata, ...rest } =
+    place.properties;
+  const label = labelOf(place);
+  const areas = ["neighborhood", "locality", "district"].flatMap((level) =>
+    context?.[level]?.name ?? []
+  ).filter((name) => !label.includes(name));
+  return join(
+    "; ",
+    `${index + 1}. ${label} ${formatPosition(place.geometry.coordinates)}`,
+    feature_type === "poi" ? poi_category?.[0] : feature_type,
+    areas.length > 0 && `in ${areas.join(", ")}`,
+    rest.operational_status,
+    distance !== undefined && `${formatMeters(distance)} away`,
+    eta !== undefined && `${round(eta, 1)} min`,
+    metadata?.rating !== undefined && `rated ${metadata.rating}`,
+    String(metadata?.price_level ?? ""),
+    rest.mapbox_id && `id ${rest.mapbox_id}`,
+  );
 }
 
 /** The two ways to say what to look for, in tools that search on the caller's behalf. */

@@ -44,7 +44,7 @@ export const reverseGeocodeTool = defineTool({
       "street",
       "address",
     ])).optional(),
-    limit: z.int().min(1).max(5).default(1).describe("Over 1 needs exactly one type"),
+    limit: z.int().min(1).max(5).default(1),
     country: countryArg,
     language: languageArg,
     worldview: z.enum(WORLDVIEWS).optional(),
@@ -53,13 +53,20 @@ export const reverseGeocodeTool = defineTool({
   }),
   output: placesOutput,
   overflow: placesOverflow,
-  async run({ longitude, latitude, location, format: _format, ...options }, context) {
-    if (options.limit > 1 && options.types?.length !== 1) {
-      throw new ToolError('A limit over 1 needs exactly one type, such as types: ["address"].');
-    }
-    const spot = await readSpot({ longitude, latitude, location }, context);
-    const found = await reverseGeocode(context.mapbox, spot, options);
-    return placesAnswer(formatPosition(spot), found);
+  async run({ types = [], limit, country, language, worldview, permanent, ...args }, context) {
+    const spot = await readSpot(args, context);
+    // Unless given exactly one type, the API refuses a limit and sends each level, finest first.
+    const options = { types, country, language, worldview, permanent };
+    const { features, attribution } = await reverseGeocode(context.mapbox, spot, {
+      ...options,
+      limit: types.length === 1 ? limit : undefined,
+    });
+    if (types.length > 1 && limit > 1) context.notes.warn("Ignored limit: it is one of each type.");
+    const wanted = types.length > 0 ? features : features.slice(0, limit);
+    return placesAnswer(formatPosition(spot), { features: wanted, attribution });
   },
-  text: describePlaces,
+  text: (data) =>
+    data.features.length > 0
+      ? describePlaces(data)
+      : "Mapbox has no such address or area at this point. Check that longitude comes first.",
 });

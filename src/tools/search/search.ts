@@ -6,9 +6,10 @@ import { quote } from "../../format.ts";
 import { bboxOf } from "../../geo/bbox.ts";
 import { partsOf } from "../../geo/parts.ts";
 import type { Box, Position } from "../../geo/types.ts";
-import { categoryId } from "../../mapbox/categories.ts";
+import { categoryId, unlessRetired } from "../../mapbox/categories.ts";
 import { labelOf } from "../../mapbox/place.ts";
 import { CATEGORY_LIMIT, searchCategory, searchText, TEXT_LIMIT } from "../../mapbox/search.ts";
+import { warnIfLoose } from "../../travel/locate.ts";
 import { namesakes } from "../../travel/match_quality.ts";
 import { unstringify } from "../arguments.ts";
 import { advertised, countryArg, formatArg, languageArg, pointArg } from "../fields.ts";
@@ -43,12 +44,19 @@ async function readWhere(
     : readBox(unstringify(args.bbox));
   if (bbox && !(bbox[0] < bbox[2] && bbox[1] < bbox[3])) {
     throw new ToolError(
-      "bbox: each minimum must be below its maximum. Across the antimeridian, search each side.",
+      "bbox: each minimum must be below its maximum. For a single point use proximity; across " +
+        "the antimeridian, search each side.",
     );
   }
   const isSet = args.proximity !== undefined && args.proximity !== "ip";
   const proximity = isSet ? (await resolve.stop(args.proximity, "proximity")).position : undefined;
   return { proximity, bbox };
+}
+
+async function readCategories(names: string[] = [], { mapbox }: ToolContext): Promise<string[]> {
+  const ids = new Set<string>();
+  for (const name of names) ids.add(await categoryId(mapbox, name));
+  return [...ids];
 }
 
 function readBox(value: unknown): Box {
@@ -89,10 +97,8 @@ export const searchAndGeocodeTool = defineTool({
   output: placesOutput,
   overflow: placesOverflow,
   async run({ q, eta_type, navigation_profile, ...args }, context) {
-    const { mapbox, resolve } = context;
-    const poi_category = await Promise.all(
-      (args.poi_category ?? []).map((name) => categoryId(mapbox, name)),
-    );
+    const { mapbox, notes, resolve } = context;
+    const poi_category = await readCategories(args.poi_category, context);
     const where = await readWhere(args, context);
     const origin = args.origin === undefined
       ? undefined
@@ -101,17 +107,22 @@ export const searchAndGeocodeTool = defineTool({
     if (wantsEta && !origin && !where.proximity) {
       throw new ToolError("Travel times need somewhere to start: give origin or proximity.");
     }
-    const found = await searchText(mapbox, q, {
+    const search = searchText(mapbox, q, {
       ...args,
       ...where,
       poi_category,
       open_now: args.open_now || undefined,
-      // An origin means nothing to the API without travel times, so it serves as the proximity.
+      origin,
       proximity: where.proximity ?? origin,
-      ...wantsEta
-        ? { eta_type: "navigation", navigation_profile: navigation_profile ?? "driving", origin }
-        : { origin: undefined },
+      ...wantsEta &&
+        { eta_type: "navigation", navigation_profile: navigation_profile ?? "driving" },
     });
+    const found = await unlessRetired(mapbox, poi_category, search);
+
+    const [best] = found.features;
+    // Where there is no such house, the API offers the next one, or the street, without a word.
+    const seeksAddress = /\d/.test(q) && !args.auto_complete;
+    if (seeksAddress && best && best.properties.feature_type !== "poi") warnIfLoose(notes, q, best);
 
     const answer = placesAnswer(q, found);
     const rivals = where.proximity || where.bbox || origin ? [] : namesakes(q, found.features);
@@ -142,20 +153,20 @@ export const categorySearchTool = defineTool({
   overflow: placesOverflow,
   async run({ category, format: _format, ...args }, context) {
     const { mapbox, notes } = context;
-    const [id, ...poi_category_exclusions] = await Promise.all(
-      [category, ...args.poi_category_exclusions ?? []].map((name) => categoryId(mapbox, name)),
-    );
+    const id = await categoryId(mapbox, category);
+    const poi_category_exclusions = await readCategories(args.poi_category_exclusions, context);
     const where = await readWhere(args, context);
     if (!where.proximity && !where.bbox) {
       notes.warn("No proximity or bbox was given, so these are near the server, not the user.");
     }
-    const found = await searchCategory(mapbox, id!, { ...args, ...where, poi_category_exclusions });
+    const search = searchCategory(mapbox, id, { ...args, ...where, poi_category_exclusions });
+    const found = await unlessRetired(mapbox, [id], search);
     if (found.features.length === CATEGORY_LIMIT) {
       notes.warn(
         `There may be more than these ${CATEGORY_LIMIT}. reachable_places_tool finds all.`,
       );
     }
-    return placesAnswer(id!, found);
+    return placesAnswer(id, found);
   },
   text: describePlaces,
 });
