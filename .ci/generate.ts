@@ -1,11 +1,13 @@
 /** Writes the generated files: all of them, or those whose path contains an argument. */
 
 import manifest from "../deno.json" with { type: "json" };
+import { help } from "../src/cli/help.ts";
 import { permissionFlags } from "../src/cli/permissions.ts";
 import { CATALOGUE } from "../src/tools/catalogue.ts";
 import { describeTool } from "../src/tools/schema.ts";
 import { mapPage } from "./map_page.ts";
 import { skillFiles } from "./skill_files.ts";
+import { toolReference } from "./tool_reference.ts";
 
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -17,6 +19,11 @@ const patched = (path: string, ...parts: [RegExp, string][]) => (): string =>
   }, Deno.readTextFileSync(new URL(`../${path}`, import.meta.url)));
 
 const task = (name: string): RegExp => new RegExp(`(?<="${name}": ").*(?=",)`);
+
+const block = (name: string, language: string, text: string): [RegExp, string] => [
+  new RegExp(`(?<=<!-- ${name} -->)[^]*(?=<!-- /${name} -->)`),
+  `\n\n\`\`\`${language}\n${text}\n\`\`\`\n\n`,
+];
 
 const SEMVER: [RegExp, string] = [/\d+\.\d+\.\d+[\w.-]*(?=")/g, manifest.version];
 
@@ -35,6 +42,12 @@ export const GENERATED: Record<string, () => string | Promise<string>> = {
     "deno.json",
     [task("start"), `deno run ${SANDBOX.join(" ")} main.ts`],
     [task("install"), `deno install -gf -n mapbox-mcp -c deno.json ${SANDBOX.join(" ")} main.ts`],
+  ),
+  "docs/tools.md": toolReference,
+  "docs/configuration.md": patched("docs/configuration.md", block("help", "text", help())),
+  "docs/install.md": patched(
+    "docs/install.md",
+    block("jsr", "sh", ["deno run", ...SANDBOX, `jsr:${manifest.name}/cli`].join(" \\\n  ")),
   ),
 };
 

@@ -9,7 +9,7 @@ export const COMMANDS: [usage: string, help: string][] = [
   ["doctor", "Check the permissions, the endpoint and the token"],
 ];
 
-export function flagUsage([name, { short, value }]: [string, Flag]): string {
+function flagUsage([name, { short, value }]: [string, Flag]): string {
   return `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;
 }
 
