@@ -22,6 +22,15 @@ Deno.test("on loopback every client is served with no bearer, and one line is lo
   });
 });
 
+Deno.test("a body is read whether it states its length or comes in chunks", async () => {
+  await using server = await launchHttp([], {});
+  for (const [text, status] of [[JSON.stringify(PING), 200], ["{", 400], ["", 400]]) {
+    for (const body of [text, new Blob([text]).stream()]) {
+      assert.equal((await server.post(body)).status, status);
+    }
+  }
+});
+
 Deno.test("a server that others can reach serves nobody without a bearer", async () => {
   await using api = startFakeMapbox();
   const setups = [

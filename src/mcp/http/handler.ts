@@ -1,6 +1,8 @@
-import { createMcpHandler } from "@modelcontextprotocol/server";
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import type { Toolbox } from "../../tools/toolbox.ts";
+import { NAME, VERSION } from "../../version.ts";
 import { createServer } from "../server.ts";
+import { serveTools } from "../tools.ts";
 import { Authenticator, METADATA_PATH } from "./auth.ts";
 import { readBody } from "./body.ts";
 import { Load } from "./load.ts";
@@ -53,6 +55,12 @@ export function createHttpHandler(toolbox: Toolbox, options: HttpOptions = {}): 
   const authenticator = new Authenticator(toolbox.settings, options);
   const load = new Load();
   const mcp = createMcpHandler(() => createServer(toolbox));
+  // Each request gets a new server, and a tool call need not pay for prompts, skills and resources.
+  const toolsOnly = createMcpHandler(() => {
+    const server = new McpServer({ name: NAME, version: VERSION });
+    serveTools(server.server, toolbox);
+    return server;
+  });
   const underWay = new Set<Promise<void>>();
   let closing = false;
 
@@ -78,10 +86,12 @@ export function createHttpHandler(toolbox: Toolbox, options: HttpOptions = {}): 
       const share = load.admit(id);
       answered.then(share.release);
       const parsedBody = await readBody(request, share);
+      const { method } = Object(parsedBody);
       // A subscription has no end to wait for.
-      if (Object(parsedBody).method === "subscriptions/listen") underWay.delete(answered);
+      if (method === "subscriptions/listen") underWay.delete(answered);
       const authInfo = { token, clientId: id, scopes: [] };
-      return whenSent(await mcp.fetch(request, { authInfo, parsedBody }), finish);
+      const handler = method === "tools/call" ? toolsOnly : mcp;
+      return whenSent(await handler.fetch(request, { authInfo, parsedBody }), finish);
     } catch (error) {
       finish();
       throw error;
@@ -100,7 +110,7 @@ export function createHttpHandler(toolbox: Toolbox, options: HttpOptions = {}): 
     async close() {
       closing = true;
       await Promise.all(underWay);
-      await mcp.close();
+      await Promise.all([mcp.close(), toolsOnly.close()]);
     },
   };
 }
@@ -111,7 +121,16 @@ function whenSent(response: Response, finish: () => void): Response {
     finish();
     return response;
   }
-  const { readable, writable } = new TransformStream();
-  response.body.pipeTo(writable).then(finish, finish);
-  return new Response(readable, response);
+  // A TransformStream would be shorter, but is slow to make.
+  const reader = response.body.getReader();
+  reader.closed.then(finish, finish);
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+  return new Response(body, response);
 }
