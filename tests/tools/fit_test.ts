@@ -117,16 +117,15 @@ Deno.test("a star in a path stands for each field of an object too", async () =>
 });
 
 Deno.test("one huge value is cut short, and its row is kept", async () => {
-  await using mcp = await start();
+  await using mcp = await start(4000);
   const rows = [{ name: "😀".repeat(9000) }, { name: "b" }];
-  await using roomy = await start(4000);
-  const answer = await roomy.call("bulky", { data: { rows } });
+  const answer = await mcp.call("bulky", { data: { rows } });
   assert.match(answer.data.rows[0].name, /^(😀)+…$/);
   assertWarns(answer, /Long values are cut short/);
-  assert.equal((await roomy.read(answer.ref)).features[0].properties.name, rows[0].name);
+  assert.equal((await mcp.read(answer.ref)).features[0].properties.name, rows[0].name);
 
   const message = await mcp.fail("bulky", { data: { rows, other: list(5000, (i) => i) } });
-  assert.match(message, /does not fit in 2000 bytes.*stored as mapbox:\/\/ref\//);
+  assert.match(message, /does not fit in 4000 bytes.*stored as mapbox:\/\/ref\//);
 });
 
 Deno.test("an error keeps to the budget too", async () => {

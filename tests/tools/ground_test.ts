@@ -83,3 +83,8 @@ testInTown("a point at sea has no name and no reach, and says so", async (mcp) =
   assertWarns(routing, /no routable point/);
   assert.equal(routing.data.routable_point, undefined);
 });
+
+testInTown("no place is in reach of a point at sea", async (mcp) => {
+  const args = { ...lonLat(town.openSea), query: "pharmacy" };
+  assert.match(await mcp.fail(GROUND, args), /NoSegment|too far from any road/);
+});

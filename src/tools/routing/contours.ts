@@ -1,6 +1,5 @@
 import { formatMeters, round } from "../../format.ts";
 import { areaOf } from "../../geo/area.ts";
-import { feature } from "../../geo/parts.ts";
 import type { Feature } from "../../geo/types.ts";
 import type { Contour } from "../../mapbox/navigation.ts";
 import type { Profile } from "../../mapbox/route.ts";
@@ -13,27 +12,24 @@ export function risingContours(values: number[]): number[] {
   return [...new Set(values)].sort((a, b) => a - b);
 }
 
-/** In square kilometres. */
-export function contourArea(contour: Contour): number {
-  return round(areaOf(contourPolygons(contour)) / 1e6, 3);
-}
-
-export function contourName(value: number, metric: Metric): string {
-  return metric === "time" ? `${value} min` : formatMeters(value);
-}
+export type ContourProperties = {
+  name: string;
+  contour: number;
+  metric: Metric;
+  area_sqkm: number;
+};
 
 export function contourFeatures(
   contours: Contour[],
   profile: Profile,
   metric: Metric,
   extra: Feature["properties"] = {},
-): Feature[] {
-  return contours.map(({ geometry, properties: { contour } }) =>
-    feature(geometry, {
-      name: `${contourName(contour, metric)} ${profile}`,
-      contour,
-      metric,
-      ...extra,
-    })
-  );
+): (Feature & { properties: ContourProperties })[] {
+  return contours.map((outline) => {
+    const { contour } = outline.properties;
+    const name = `${metric === "time" ? `${contour} min` : formatMeters(contour)} ${profile}`;
+    const area_sqkm = round(areaOf(contourPolygons(outline)) / 1e6, 3);
+    const properties = { name, contour, metric, area_sqkm, ...extra };
+    return { type: "Feature", geometry: outline.geometry, properties };
+  });
 }

@@ -32,7 +32,7 @@ const input = z.object({
   coordinates: pointsArg.describe("2 or more stops, in order"),
   routing_profile: profileArg("driving-traffic"),
   alternatives: z.boolean().optional(),
-  exclude: z.string().optional().describe(
+  exclude: z.string().max(4000).optional().describe(
     "Comma list: toll, motorway, ferry, unpaved, tunnel, point(lon lat)",
   ),
   depart_at: timeArg.describe("ISO 8601; local if no zone"),

@@ -1,26 +1,13 @@
 import * as z from "zod";
 import { ToolError } from "../../errors.ts";
 import { join } from "../../format.ts";
-import type { Geometry } from "../../geo/types.ts";
 import { isochrone } from "../../mapbox/navigation.ts";
 import { isCar } from "../../mapbox/route.ts";
 import { pointArg, profileArg, record } from "../fields.ts";
 import { originMarker } from "../search/found.ts";
 import { defineTool } from "../tool.ts";
-import {
-  contourArea,
-  contourFeatures,
-  contourName,
-  type Metric,
-  risingContours,
-} from "./contours.ts";
+import { contourFeatures, type ContourProperties, risingContours } from "./contours.ts";
 import { ignoreFor, timeArg } from "./options.ts";
-
-interface ContourData {
-  type: "Feature";
-  properties: { contour: number; metric: Metric; area_sqkm: number; color?: string };
-  geometry?: Geometry | null;
-}
 
 const hexColor = z.string().refine((text) => /^#?[\da-f]{6}$/i.test(text), "expected 6 hex digits");
 
@@ -43,14 +30,17 @@ export const isochroneTool = defineTool({
       .optional(),
     depart_at: timeArg,
   }),
-  output: z.object({ type: z.string(), features: z.array(record<ContourData>()) }),
+  output: z.object({
+    type: z.string(),
+    features: z.array(record<{ properties: ContourProperties }>()),
+  }),
   overflow: { geometry: ["features.*.geometry"] },
   async run({ profile, contours_minutes = [], contours_meters = [], exclude, ...args }, context) {
     const { mapbox, notes, resolve } = context;
     if (contours_minutes.length > 0 === contours_meters.length > 0) {
       throw new ToolError("Give one of contours_minutes and contours_meters, such as [10, 20].");
     }
-    const metric: Metric = contours_minutes.length > 0 ? "time" : "distance";
+    const metric = contours_minutes.length > 0 ? "time" : "distance";
     const values = [...contours_minutes, ...contours_meters];
     const colors = args.contours_colors?.map((color) => color.replace(/^#?/, "#")) ?? [];
     if (colors.length > 0 && colors.length !== values.length) {
@@ -71,26 +61,18 @@ export const isochroneTool = defineTool({
     const missing = values.filter((value) => !contours.some((c) => c.properties.contour === value));
     if (missing.length > 0) notes.warn(`Mapbox sent no contour for ${missing.join(", ")}.`);
 
-    const features = contours.map((contour): ContourData => {
-      const value = contour.properties.contour;
-      const color = colors[values.indexOf(value)];
-      const properties = { contour: value, metric, area_sqkm: contourArea(contour) };
-      return { ...contour, type: "Feature", properties: { ...properties, ...color && { color } } };
-    });
+    const features = contourFeatures(contours, profile, metric);
+    for (const { properties } of colors.length > 0 ? features : []) {
+      properties.color = colors[values.indexOf(properties.contour)];
+    }
+    const title = join(" from ", profile, name);
     return {
       data: { type: "FeatureCollection", features },
-      dataset: {
-        kind: "contours",
-        title: join(" from ", profile, name),
-        features: contourFeatures(contours, profile, metric).map((stored, index) => (
-          { ...stored, properties: { ...stored.properties, ...features[index]!.properties } }
-        )),
-        backdrop: [originMarker(position, name)],
-      },
+      dataset: { kind: "contours", title, features, backdrop: [originMarker(position, name)] },
     };
   },
-  text: ({ features }, { profile }) =>
-    features.map(({ properties: { contour, metric, area_sqkm } }, index) =>
-      `${index + 1}. ${contourName(contour, metric)} ${profile}: ${area_sqkm} km²`
+  text: ({ features }) =>
+    features.map(({ properties: { name, area_sqkm } }, index) =>
+      `${index + 1}. ${name}: ${area_sqkm} km²`
     ).join("\n"),
 });

@@ -13,7 +13,7 @@ import { searchAround, TEXT_LIMIT } from "../../mapbox/search.ts";
 import { finderFor } from "../../travel/finder.ts";
 import { reachablePlaces, type TimedPlace, timePlaces } from "../../travel/reach.ts";
 import { languageArg, type LonLat, profileArg, record, toLonLat } from "../fields.ts";
-import { contourArea, contourFeatures, risingContours } from "../routing/contours.ts";
+import { contourFeatures, risingContours } from "../routing/contours.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import {
   describeTimed,
@@ -103,7 +103,7 @@ export const groundLocationTool = defineTool({
         isochrone: contours.length === 0 ? undefined : {
           profile: `mapbox/${profile}`,
           contours_minutes: contours.map(({ properties }) => properties.contour),
-          contour_areas_sqkm: contours.map(contourArea),
+          contour_areas_sqkm: areas.map(({ properties }) => properties.area_sqkm),
         },
         citations: [
           "Geocoding",
