@@ -38,27 +38,17 @@ export interface Decisions {
 const LONGEST_MESSAGE = 1_000_000;
 const NEVER = new AbortController().signal;
 
-/**
- * A model, its tools and guardrails, and the conversations that it holds.
- *
- * @example Hold a conversation
- * ```ts
- * import { Agent, ToolRegistry } from "@waypost/mapbox-mcp/agents";
- * import type { LanguageModel } from "ai";
- *
- * async function askTwice(model: LanguageModel): Promise<string> {
- *   const agent = new Agent({ model, tools: new ToolRegistry().addMapbox().select("geometry") });
- *   await agent.run("chat-1", "How far is 2.35,48.86 from 13.40,52.52?");
- *   return (await agent.run("chat-1", "And what lies halfway?")).text;
- * }
- * ```
- */
+/** A model, its tools and guardrails, and the conversations that it holds. */
 export class Agent {
   readonly #role: Role;
   readonly #store: ConversationStore;
   readonly #leaseMs: number;
 
-  /** @throws {ConfigError} For a limit below 1, or a tool name that is taken or malformed. */
+  /**
+   * Checks the options, and calls nothing.
+   *
+   * @throws {ConfigError} For a limit below 1, or a tool name that is taken or malformed.
+   */
   constructor({ store = memoryStore(), leaseMs = 15_000, ...role }: AgentOptions) {
     requireCounts({ leaseMs });
     this.#role = toRole(role);

@@ -1,13 +1,16 @@
 /**
  * A kit for building location agents on this server's tools and any AI SDK model.
  *
- * ```ts ignore
+ * ```ts
  * import { anthropic } from "@ai-sdk/anthropic";
  * import { Agent, ToolRegistry } from "@waypost/mapbox-mcp/agents";
  *
  * const tools = new ToolRegistry().addMapbox({ token: Deno.env.get("MAPBOX_ACCESS_TOKEN") });
- * const agent = new Agent({ model: anthropic("claude-sonnet-4-5"), tools });
- * const { text } = await agent.run("chat-1", "Which cafes are a short walk from the Louvre?");
+ * const agent = new Agent({ model: anthropic("claude-sonnet-5"), tools });
+ *
+ * async function answer(user: string, message: string): Promise<string> {
+ *   return (await agent.run("chat", message, { tenant: user })).text;
+ * }
  * ```
  *
  * @module
@@ -21,7 +24,8 @@ export type { ModelSettings, RoleOptions, Specialist } from "./role.ts";
 export type { McpServer } from "./tools/mcp.ts";
 export type { RateLimit, ToolPolicy } from "./tools/policy.ts";
 export { ToolRegistry } from "./tools/registry.ts";
-export { type AgentTool, type CallContext, defineTool, type ToolDefinition } from "./tools/tool.ts";
+export { defineTool } from "./tools/tool.ts";
+export type { AgentTool, CallContext, ToolDefinition, ToolSpec } from "./tools/tool.ts";
 
 export { requireApproval } from "./guardrails/approval.ts";
 export { Blocked } from "./guardrails/guardrail.ts";

@@ -76,12 +76,13 @@ Deno.test("the condition for approval sees the call and whose it is", async () =
 Deno.test("a side effect that ended nobody knows how is repeated only with approval", async () => {
   for (const fail of [never, () => Promise.reject(new Error("Connection reset"))]) {
     const { book, booked } = booking(() => booked.length === 1 ? fail() : "Booked.");
+    // The first call loads the tools' code, which must not count against the time-out.
     const agent = new Agent({
-      model: scriptedModel(call("book"), call("book"), call("book"), "Done."),
-      tools: registry().add(book, { timeoutMs: fail === never ? 300 : 60_000, retries: 3 }),
+      model: scriptedModel(call("look"), call("book"), call("book"), call("book"), "Done."),
+      tools: registry(tool("look")).add(book, { timeoutMs: 20, retries: 3 }),
     });
     const doubt = await agent.run("chat", "Book it.");
-    assert.deepEqual([statuses(doubt), booked.length], [["book unknown"], 1]);
+    assert.deepEqual([statuses(doubt), booked.length], [["look ok", "book unknown"], 1]);
     assert.match(doubt.approvals[0]!.reason, /may already have taken effect/);
     const done = await agent.resume("chat", { approve: ids(doubt) });
     assert.deepEqual(statuses(done), ["book ok", "book ok"]);

@@ -67,6 +67,18 @@ Deno.test("a call that times out is aborted, and the model is told", async () =>
   assert.deepEqual(signals.map(({ aborted }) => aborted), [true]);
 });
 
+Deno.test("a call that is cancelled while the tools load never starts", async () => {
+  const { book, booked } = booking();
+  const tools = registry(book, tool("echo"));
+  const cancel = new AbortController();
+  const context = { tenant: "ana", conversationId: "chat", callId: "1", signal: cancel.signal };
+  const calling = tools.select("book")[0]!.call({}, context);
+  cancel.abort();
+  await assert.rejects(calling, { name: "AbortError" });
+  await use(tools, "echo");
+  assert.deepEqual(booked, []);
+});
+
 Deno.test("retries are opt-in, pass over refusals, and need more for a side effect", async () => {
   const cases = [
     { policy: {}, attempts: 1 },

@@ -61,6 +61,16 @@ const DETECTORS: [kind: PiiKind, pattern: RegExp, confirm?: (match: string) => b
  *
  * It matches patterns, so it misses names, birth dates, passport and licence numbers, national ids
  * other than US ones, phone numbers with no `+`, leading 0 or separators, and anything spelt out.
+ *
+ * @example What goes and what stays
+ * ```ts
+ * import { scrubPii } from "@waypost/mapbox-mcp/agents";
+ * import assert from "node:assert/strict";
+ *
+ * const who = { tenant: "default", conversationId: "chat" };
+ * const text = await scrubPii().input?.("Call 415-555-0132 at 12 Oak Street", who);
+ * assert.equal(text, "Call [phone] at 12 Oak Street");
+ * ```
  */
 export function scrubPii({ keep = [], exceptTools = [] }: PiiOptions = {}): Guardrail {
   const scrub = (text: string): string =>

@@ -31,6 +31,7 @@ export function ownTool(definition: ToolDefinition, toolbox: () => Toolbox): Age
     parse: (args) => readArguments(input, args, () => {}),
     async call(args, call) {
       const context = await toolbox().context({ id: call.tenant, signal: call.signal });
+      call.signal.throwIfAborted();
       // The wrapper turns every failure into a result, but only a ToolError is a refusal.
       let fault: { error: unknown } | undefined;
       let finished = false;

@@ -9,6 +9,15 @@ import { type AgentTool, matches, type ToolDefinition } from "./tool.ts";
 /**
  * The tools that agents choose from. Its tools share refs, so what one makes another can take.
  * Give an agent the whole registry, or a selection.
+ *
+ * @example Select by tag and by name
+ * ```ts
+ * import { ToolRegistry } from "@waypost/mapbox-mcp/agents";
+ * import assert from "node:assert/strict";
+ *
+ * const tools = new ToolRegistry().addMapbox().select("routing", "area_tool");
+ * assert.ok(tools.some(({ name }) => name === "directions_tool"));
+ * ```
  */
 export class ToolRegistry implements Iterable<AgentTool>, AsyncDisposable {
   readonly #tools = new Map<string, AgentTool>();
