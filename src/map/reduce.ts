@@ -77,7 +77,8 @@ export function simplifyUntil(
         sum(polygons, (part) => sum(part.coordinates, (ring) => ring.length)),
     );
     if (vertices > FEWEST_VERTICES * countShapes(layers) && tolerance < 90) {
-      tolerance *= 1.6;
+      // A pass over a great many vertices is slow, and they are far from fitting.
+      tolerance *= vertices > 100_000 ? 5 : 1.6;
       layers = layers.map((layer) => simplified(layer, tolerance));
     } else {
       layers = keepLargest(layers, Math.floor(countShapes(layers) * 0.8));

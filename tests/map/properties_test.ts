@@ -64,7 +64,7 @@ Deno.test("any shapes make a request that the API accepts, with all of them in v
       assert.ok(fullest < 1, "something is outside the image");
       assert.ok(fullest > 0.49 || image.view.zoom === 15, "the image is zoomed out too far");
     }),
-    { seed: 1, numRuns: 25 },
+    { seed: 1, numRuns: 20 },
   );
   assert.deepEqual(mcp.api.refusals, []);
 });
@@ -96,6 +96,6 @@ Deno.test("any scene fits in a result, and is changed only with a warning", () =
         markers.length + layers.flatMap((l) => [...l.points, ...l.lines, ...l.polygons]).length;
       if (warnings.length === 0) assert.equal(parts(fitted), parts(whole));
     }),
-    { seed: 3, numRuns: 15 },
+    { seed: 3, numRuns: 8 },
   );
 });

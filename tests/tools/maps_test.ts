@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Toolbox } from "../../src/mod.ts";
 import { collection, customers, feature, mapServer, square } from "../map/support.ts";
-import { CLIENTS, connect } from "../support/client.ts";
+import { CLIENTS, connect, launch } from "../support/client.ts";
 import { makeToken, PUBLIC_TOKEN, TOKEN, town } from "../support/fake_mapbox.ts";
 import { encodePolyline } from "../support/mapbox/plane.ts";
 
@@ -334,6 +334,15 @@ Deno.test("the page is a small resource with its policy, and holds no token", as
     assert.ok(page.text.includes(`data-tool="${name}"`) && bytes(page.text) < 100_000);
     assert.doesNotMatch(page.text, /k\.eyJ/);
   }
+});
+
+Deno.test("a confined server serves the page and draws an image", async () => {
+  await using fake = await mapServer();
+  const env = { MAPBOX_API_ENDPOINT: fake.api.endpoint, MAPBOX_ACCESS_TOKEN: TOKEN };
+  await using mcp = await launch([], env, { client: "2025" });
+  const { contents } = await mcp.client.readResource({ uri: "ui://mapbox/map-app/index.html" });
+  assert.match(contents[0].text, /^<!DOCTYPE html>/);
+  assert.equal(imageOf(await mcp.call("render_map_tool", PIN)).mimeType, "image/png");
 });
 
 Deno.test("with the UI off, nothing points to the page", async () => {

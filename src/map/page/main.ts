@@ -10,6 +10,7 @@ import { Source } from "./source.ts";
 
 const LIVE_HEIGHT = 540;
 const ASK_AGAIN = "Ask the assistant to look it up again and redraw the map.";
+const PART_EXPIRED = `Part of this map's data has expired. ${ASK_AGAIN}`;
 
 const root = document.documentElement;
 const tool = root.dataset.tool!;
@@ -60,7 +61,7 @@ async function showLive(source: Source): Promise<void> {
     if (source !== current) return;
     clear();
     say("");
-    if (missing.length > 0) report(`Part of this map's data has expired. ${ASK_AGAIN}`);
+    if (missing.length > 0) report(PART_EXPIRED);
     live = new LiveMap(scene, token, host, {
       onWarning: report,
       onFailure: (reason) => queueMicrotask(() => live && fallBack(source, shown, reason)),
@@ -75,13 +76,12 @@ async function fallBack(source: Source, scene: Partial<Scene>, reason: string): 
   clear();
   const image = await source.image().catch(() => undefined);
   if (source !== current) return;
-  frame(image ? scene : {});
-  if (image) {
-    showImage(image);
-    say(`Showing a static image. ${reason}`);
-  } else {
-    report(`No map can be shown. ${reason} ${ASK_AGAIN}`);
-  }
+  frame(image?.src ? scene : {});
+  if (!image?.src) return report(`No map can be shown. ${reason} ${ASK_AGAIN}`);
+  showImage(image.src);
+  const notice = `Showing a static image. ${reason}`;
+  if (image.missing.length > 0) report(`${notice} ${PART_EXPIRED}`);
+  else say(notice);
 }
 
 /** Tells the model as well as the user, since the tool's result said that all was drawn. */

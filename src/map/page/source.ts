@@ -21,10 +21,11 @@ export class Source {
     return this.result._meta?.[HANDOFF_KEY] as Handoff | undefined ?? await this.#fetch();
   }
 
-  async image(): Promise<string | undefined> {
-    if (this.keptImage) return this.keptImage;
+  async image(): Promise<{ src?: string; missing: string[] }> {
+    if (this.keptImage) return { src: this.keptImage, missing: [] };
     // Fetching the scene is free, and brings back any refs that the image needs.
-    return (await this.#fetch()).scene && imageIn(await this.#ask("image"));
+    const { scene, missing } = await this.#fetch();
+    return { src: scene && imageIn(await this.#ask("image")), missing };
   }
 
   #fetch(): Promise<Handoff> {
