@@ -52,7 +52,7 @@ const DRAW: Record<DatasetKind, Draw> = {
   },
   routes: ({ features, title }, nextColor) => {
     const color = nextColor();
-    const colors = features.map((_, index) => shade(color, Math.min(index, 2) * 0.9));
+    const colors = features.map((_, index) => shade(color, Math.min(index, 2) * 0.75));
     const legend = features.map((route, index) => ({
       label: join(" · ", index === 0 ? title : `Alternative ${index}`, measuresOf(route)),
       color: colors[index]!,
@@ -147,7 +147,7 @@ function backdropShapes({ backdrop = [] }: Dataset, color: string): Keyed[] {
     if (role === "route" || role === "trace") {
       const layer = role === "route"
         ? road(features, NEUTRAL, 4)
-        : layerOf(features, { look: lookOf(NEUTRAL), stroke: "dashed" });
+        : layerOf(features, { look: lookOf(NEUTRAL, { width: 3 }), stroke: "dashed" });
       return { layer, entry: { label, color: NEUTRAL } };
     }
     const layer = layerOf(features, { look: lookOf(color, { width: 1.5, fillOpacity: 0.1 }) });

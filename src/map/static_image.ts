@@ -2,9 +2,9 @@ import { ToolError } from "../errors.ts";
 import { round } from "../format.ts";
 import { encodePolyline } from "../geo/polyline.ts";
 import type { Line, Polygon } from "../geo/types.ts";
+import type { Mapbox } from "../mapbox/client.ts";
 import { lonLat } from "../mapbox/request.ts";
 import { type Image, MAX_OVERLAYS, OVERLAY_ROOM, staticImage } from "../mapbox/static_image.ts";
-import type { Job } from "../travel/job.ts";
 import { countPoints, countShapes, keepLargest, limitMarkers } from "./reduce.ts";
 import { mergePoints, simplifyUntil } from "./reduce.ts";
 import type { Layer, Look, Marker, Scene } from "./scene.ts";
@@ -22,7 +22,12 @@ export interface ImageOptions extends Size {
 }
 
 /** Draws a scene with the Static Images API, where all of it has to fit in one URL. */
-export function drawImage(whole: Scene, options: ImageOptions, job: Job): Promise<Image> {
+export function drawImage(
+  whole: Scene,
+  options: ImageOptions,
+  mapbox: Mapbox,
+  warn: (message: string) => void,
+): Promise<Image> {
   const { center, zoom, box, pixel } = viewportOf(whole.camera, options);
   const visible = crop(whole, box);
   const shapeCount = countShapes(visible.layers);
@@ -40,7 +45,6 @@ export function drawImage(whole: Scene, options: ImageOptions, job: Job): Promis
   const largest = keepLargest(merged, MAX_OVERLAYS - pins.length);
   const { layers, tolerance } = simplifyUntil(largest, pixel / 2, fits);
 
-  const warn = (message: string): void => job.notes.warn(message);
   if (pins.length < pointCount) {
     warn(`The image has room for ${pins.length} pins, spread among the ${pointCount} points.`);
   }
@@ -54,7 +58,7 @@ export function drawImage(whole: Scene, options: ImageOptions, job: Job): Promis
     warn("All of the data is outside the image. Leave out the center and zoom to fit it.");
   }
   const request = { style: whole.style, overlays: overlaysOf(layers), center, zoom };
-  return staticImage(job.mapbox, { ...request, ...options }, warn);
+  return staticImage(mapbox, { ...request, ...options }, warn);
 }
 
 function smallPins({ points, look }: Layer): Marker[] {

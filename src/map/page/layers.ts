@@ -69,7 +69,7 @@ function stylesFor(type: string, { stroke }: Layer): (GlStyle & { filter?: unkno
     const paint = { "fill-color": ["get", "fill"], "fill-opacity": ["get", "fillOpacity"] };
     return [{ type: "fill", slot: "middle", paint }, line({})];
   }
-  if (stroke === "dashed") return [line({ "line-dasharray": [1, 2] })];
+  if (stroke === "dashed") return [line({ "line-dasharray": [1, 1.5] })];
   const casing = line({ "line-color": "#fff", "line-width": ["+", width, 3] });
   return stroke === "cased" ? [casing, line({})] : [line({})];
 }

@@ -66,9 +66,9 @@ export async function loadRefs(
 export async function imageOf(
   scene: Scene,
   options: ImageOptions,
-  context: ToolContext,
+  { mapbox, notes }: ToolContext,
 ): Promise<Attachment> {
-  const { bytes, mimeType } = await drawImage(scene, options, context);
+  const { bytes, mimeType } = await drawImage(scene, options, mapbox, (text) => notes.warn(text));
   return { type: "image", data: bytes.toBase64(), mimeType };
 }
 
