@@ -40,6 +40,7 @@ Deno.test("up to 12 stops take one request", async () => {
   await using t = await setUp();
   const { data } = await t.call("optimization_tool", { coordinates: doors(12) });
   assert.deepEqual([data.usage, t.api.billed.optimization], [{ requests: 1 }, 1]);
+  assert.deepEqual(data.order.map((stop) => data.waypoints[stop].waypoint_index), range(12));
 });
 
 Deno.test("50 addresses fit the default budget, and the ref holds stops and route", async () => {
@@ -95,6 +96,15 @@ Deno.test("a fixed end that is cut off is an error", async () => {
   assert.match(await t.fail("optimization_tool", from), /No route joins stop 0 to any other/);
   const to = { coordinates: [...doors(3), islet], source: "first", destination: "last" };
   assert.match(await t.fail("optimization_tool", to), /No route joins stop 0 to the last/);
+});
+
+Deno.test("a stop far from any road never passes unnoticed", async () => {
+  await using t = await setUp();
+  const atSea = (size) => ({ coordinates: doors(size).with(-1, town.openSea) });
+  assert.match(await t.fail("optimization_tool", atSea(15)), /too far from any road/);
+  const { data } = await t.call("optimization_tool", atSea(30));
+  assert.equal(data.partial, true);
+  assert.match(data.warnings.join(), /too far from any road/);
 });
 
 Deno.test("impossible pairs are refused before any request", async () => {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { join } from "../../format.ts";
 import type { Geometry, Position } from "../../geo/types.ts";
-import type { TripOptions } from "../../mapbox/navigation.ts";
+import { OPTIMIZATION_LIMIT, type TripOptions } from "../../mapbox/navigation.ts";
 import type { Leg } from "../../mapbox/route.ts";
 import { planTrip, tripCost } from "../../travel/trip.ts";
 import { languageArg, pointsArg, profileArg, record } from "../fields.ts";
@@ -56,7 +56,7 @@ export const optimizationTool = defineTool({
     order: z.array(z.number()).describe("Input indexes in visiting order"),
     unreachable: z.array(z.number()).optional(),
     trips: z.array(record<TripData>()),
-    waypoints: z.array(record<WaypointData>()),
+    waypoints: z.array(record<WaypointData>()).optional(),
   }),
   overflow: {
     geometry: ["trips.*.geometry"],
@@ -105,10 +105,13 @@ export const optimizationTool = defineTool({
         order,
         unreachable: unreachable.length > 0 ? unreachable : undefined,
         trips: [trip],
-        waypoints: stops.map(({ position }, index) => ({
-          location: waypoints[index]?.location ?? position,
-          waypoint_index: order.includes(index) ? order.indexOf(index) : undefined,
-        })),
+        // Past the API's own limit no caller expects this list, and `order` says the same in less.
+        waypoints: stops.length > OPTIMIZATION_LIMIT
+          ? undefined
+          : stops.map(({ position }, index) => ({
+            location: waypoints[index]?.location ?? position,
+            waypoint_index: order.includes(index) ? order.indexOf(index) : undefined,
+          })),
       },
       dataset: {
         kind: "trip",
