@@ -5,6 +5,7 @@ import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-ho
 import {
   CompositePropagator,
   ExportResultCode,
+  getStringFromEnv,
   hrTimeToMilliseconds,
   hrTimeToTimeStamp,
   setGlobalErrorHandler,
@@ -26,10 +27,11 @@ import {
   SimpleSpanProcessor,
   type SpanExporter,
 } from "@opentelemetry/sdk-trace-base";
+import { ConfigError } from "../errors.ts";
 import { NAME, VERSION } from "../version.ts";
 import { log, warn } from "./output.ts";
 import { hostOf, requireAccess } from "./permissions.ts";
-import { REGISTRY, type TracingConfig } from "./tracing_config.ts";
+import { type Collector, REGISTRY, type TracingConfig } from "./tracing_config.ts";
 
 /** The loading of configuration, which is over before a tracer can exist. */
 interface ConfigLoad {
@@ -43,8 +45,6 @@ export function startExporting(
   { collector, toConsole }: TracingConfig,
   { begun, loaded, fromFile }: ConfigLoad,
 ): AsyncDisposable {
-  if (collector) requireAccess({ hosts: [hostOf(collector.url)], paths: [] });
-  const Exporter = collector?.protocol === "http/json" ? JsonExporter : ProtobufExporter;
   const service = {
     "service.name": NAME,
     "service.version": VERSION,
@@ -55,7 +55,7 @@ export function startExporting(
       .merge(detectResources({ detectors: [envDetector] })),
     spanProcessors: [
       ...toConsole ? [new SimpleSpanProcessor(stderrExporter)] : [],
-      ...collector ? [new BatchSpanProcessor(new Exporter({ url: collector.url }))] : [],
+      ...collector ? [new BatchSpanProcessor(otlpExporter(collector))] : [],
     ],
   });
   // With OTEL_DENO, Deno has made the registry under a version that admits nobody else.
@@ -74,6 +74,29 @@ export function startExporting(
   const report = (error: unknown): void => warn(`Could not export spans: ${error}`);
   setGlobalErrorHandler(report);
   return { [Symbol.asyncDispose]: () => provider.shutdown().catch(report) };
+}
+
+function otlpExporter({ url, protocol }: Collector): SpanExporter {
+  requireAccess({ hosts: [hostOf(url)], paths: [] });
+  const httpAgentOptions = {
+    keepAlive: true,
+    // Null means Deno's authorities. Left undefined, it makes node:https need a bare --allow-sys.
+    ca: readPem("CERTIFICATE") ?? null as never,
+    cert: readPem("CLIENT_CERTIFICATE"),
+    key: readPem("CLIENT_KEY"),
+  };
+  const Exporter = protocol === "http/json" ? JsonExporter : ProtobufExporter;
+  return new Exporter({ url, httpAgentOptions });
+}
+
+function readPem(name: string): string | undefined {
+  const path = getStringFromEnv(`OTEL_EXPORTER_OTLP_TRACES_${name}`) ??
+    getStringFromEnv(`OTEL_EXPORTER_OTLP_${name}`);
+  try {
+    return path && Deno.readTextFileSync(path);
+  } catch (error) {
+    throw new ConfigError(`Cannot read OTEL_EXPORTER_OTLP_${name}'s file (${Object(error).name}).`);
+  }
 }
 
 /** The SDK's console exporter writes to stdout, which belongs to the protocol. */

@@ -1,9 +1,14 @@
 import { ConfigError } from "../errors.ts";
 import { checkUrl, type Environment, isOff, isOn } from "./environment.ts";
 
+export interface Collector {
+  url: string;
+  protocol: string;
+}
+
 /** Where spans go. */
 export interface TracingConfig {
-  collector?: { url: string; protocol: string };
+  collector?: Collector;
   toConsole: boolean;
 }
 
