@@ -22,7 +22,10 @@ export async function call(
     throw new ConfigError(`--export takes ${Object.keys(EXPORT_TYPES).join(", ")}, and no --json.`);
   }
   const text = source === "-" ? await new Response(Deno.stdin.readable).text() : source;
-  const result = await toolbox.call(name, await withFileRefs(parseJson(text), toolbox));
+  const args = await withFileRefs(parseJson(text), toolbox);
+  // Unless it is told of the export, that tool's ref is the source and not the selection.
+  const isSelection = format && name === "read_data_tool";
+  const result = await toolbox.call(name, isSelection ? { ...Object(args), export: format } : args);
   const [{ text: answer }] = result.content;
   if (result.isError) {
     warn(answer);
@@ -54,9 +57,11 @@ async function writeExport(
   format: ExportFormat,
 ): Promise<void> {
   if (!ref) throw new ConfigError(`${name} gave no dataset to export. Try --json.`);
-  const { exportData } = await import("../tools/data/export.ts");
+  const { exportData, omissions } = await import("../tools/data/export.ts");
   const dataset = await (await toolbox.context()).datasets.load(ref);
-  for (const warning of warnings) warn(warning);
+  for (const warning of new Set([...warnings, ...omissions(dataset.features, format)])) {
+    warn(warning);
+  }
   await write(inBlocks(exportData(dataset, format)));
 }
 

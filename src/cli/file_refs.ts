@@ -1,13 +1,11 @@
 import { basename } from "node:path";
 import { DATA_FILE, findInside, readDataFile } from "../datasets/files.ts";
 import { ToolError } from "../errors.ts";
-import { count } from "../format.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { warn } from "./output.ts";
 
 /** Arguments that hold words or data, where a file's name means only itself. */
 const LITERAL = /^(path|text|q|query|filter|columns|sort|properties|title|label|name)$/;
-const SKIPPED_SHOWN = 10;
 
 /** The arguments, with each data file loaded and its path replaced by its ref. */
 export function withFileRefs(args: unknown, toolbox: Toolbox): Promise<unknown> {
@@ -30,7 +28,7 @@ export function withFileRefs(args: unknown, toolbox: Toolbox): Promise<unknown> 
 }
 
 async function load(path: string, toolbox: Toolbox): Promise<string> {
-  const { loadData } = await import("../tools/data/load.ts");
+  const { loadData, SKIPPED_SHOWN } = await import("../tools/data/load.ts");
   const context = await toolbox.context();
   const { dataDir } = context.settings;
   const bytes = await readDataFile(dataDir ? await findInside(dataDir, path) : path, path);
@@ -39,8 +37,7 @@ async function load(path: string, toolbox: Toolbox): Promise<string> {
   });
   const remarks = [
     ...context.notes.warnings,
-    ...skipped.slice(0, SKIPPED_SHOWN).map(({ at, reason }) => `skipped ${at}: ${reason}`),
-    ...skipped.length > SKIPPED_SHOWN ? [`skipped ${count(skipped.length, "row")} in all`] : [],
+    ...skipped.slice(0, SKIPPED_SHOWN).map(({ at, reason }) => `Skipped ${at}: ${reason}`),
   ];
   for (const remark of remarks) warn(`${path}: ${remark}`);
   return await context.datasets.save(dataset);

@@ -17,7 +17,7 @@ export function isBlank(value: unknown): boolean {
 
 /** The number that the text spells with this decimal mark, or NaN. */
 export function parseNumber(text: string, mark: DecimalMark): number {
-  if (text.length > LONGEST_NUMBER) return NaN;
+  if (text.length > LONGEST_NUMBER || /[a-df-z]/i.test(text)) return NaN;
   if (mark === "point" && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
   // Accountants write a negative as (12) or 12-.
   const plain = text.normalize("NFKC").replace("−", "-").replace(/^\((.+)\)$|^(.+)-$/, "-$1$2");

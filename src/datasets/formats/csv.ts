@@ -11,6 +11,7 @@ import type { ParseOptions } from "./parse.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MAX_COLUMNS = 2_000;
+const MAX_CELLS = 20_000_000;
 const LONGEST_HEADING = 200;
 const SAMPLE_CHARACTERS = 2 ** 20;
 
@@ -31,8 +32,10 @@ export function readCsv(raw: string, options: ParseOptions, found: Collector): v
   const above = rows.slice(0, header).filter((cells) => cells.length > 0).length;
   if (above > 0) found.warnings.push(`Passed over ${count(above, "row")} above the header.`);
 
+  // Copies of one object share its layout, which takes far less memory than growing each row.
+  const blank: Row = Object.fromEntries(names.map((name) => [name, null]));
   const toRow = (cells: string[]): Row => {
-    const row: Row = {};
+    const row = { ...blank };
     names.forEach((name, index) => row[name] = cells[index] || null);
     return row;
   };
@@ -52,6 +55,11 @@ export function readCsv(raw: string, options: ParseOptions, found: Collector): v
       }
       const cells = tidy(data);
       if (cells.length === 0) return;
+      if (found.features.length * names.length >= MAX_CELLS) {
+        throw new LimitError(
+          `The table is over the limit of ${MAX_CELLS} cells. Remove columns or split the file.`,
+        );
+      }
       if (cells.length <= names.length) {
         return found.add(`row ${number}`, () => locate(toRow(cells)));
       }
@@ -114,8 +122,8 @@ function isOneCell(heading: string): boolean {
 
 /** A distinct name for each column, unnamed ones included. */
 function columnNames(headings: string[]): string[] {
-  const number = headings.find((heading) => /^-?\d+[.,]\d{3,}$/.test(heading));
-  if (number) {
+  const number = headings.find((heading) => /^-?\d+[.,]\d+$/.test(heading));
+  if (number && coordinatePairs(headings).length === 0) {
     throw new ToolError(
       `The first row holds ${number}, so it is no header, and the coordinates could be in either ` +
         "order. Add a row that names the columns, such as name,latitude,longitude.",

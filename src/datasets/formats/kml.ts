@@ -76,8 +76,8 @@ function shapesOf(element: Element): Shape[] {
 
 /** Spaces separate positions, though people also type them after commas. */
 function positions(element: Element): string[][] {
-  const text = (textOf(element, "coordinates") ?? "").replace(/\s+/g, " ").replace(/ ?, ?/g, ",");
-  return text.split(" ", MAX_VERTICES + 1).map((position) => position.split(","));
+  return (textOf(element, "coordinates") ?? "").matchAll(/[^\s,]+(?:\s*,\s*[^\s,]*){0,4}/g)
+    .take(MAX_VERTICES + 1).map(([position]) => position.split(",")).toArray();
 }
 
 function combine(shapes: Shape[]): Shape | undefined {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { ToolError } from "../../errors.ts";
 import type { DecimalMark } from "../numbers.ts";
 import { typeCells } from "./cells.ts";
@@ -13,7 +14,7 @@ import { readXml } from "./xml.ts";
 /** What settles a doubt that the data leaves open. */
 export interface ParseOptions extends LocationColumns {
   decimal?: DecimalMark;
-  precision?: 5 | 6;
+  precision?: number;
 }
 
 /** A parsed file. Its two long lists are packed for the trip between threads. */
@@ -55,14 +56,12 @@ function read(text: string, options: ParseOptions, found: Collector): string {
 
 function decode(source: Uint8Array | string): string {
   if (typeof source === "string") return source.replace(/^\uFEFF/, "");
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(source);
-  } catch {
-    throw new ToolError(
-      "The file is not UTF-8 text. It is in another encoding, such as Windows-1252 or UTF-16, or " +
-        'is binary. Save it as UTF-8 (in Excel, "CSV UTF-8").',
-    );
-  }
+  // Plain letters in UTF-16 are valid UTF-8 too, with a zero byte beside each.
+  if (isUtf8(source) && !source.subarray(0, 2).includes(0)) return new TextDecoder().decode(source);
+  throw new ToolError(
+    "The file is not UTF-8 text. It is in another encoding, such as Windows-1252 or UTF-16, or " +
+      'is binary. Save it as UTF-8 (in Excel, "CSV UTF-8").',
+  );
 }
 
 /** Text copied from a chat comes in a code fence. */

@@ -11,7 +11,7 @@ export function isPolylines(text: string): boolean {
 }
 
 /** Reads one encoded polyline from each line. */
-export function readPolylines(text: string, precision: 5 | 6 | undefined, found: Collector): void {
+export function readPolylines(text: string, precision: number | undefined, found: Collector): void {
   const encoded = text.split(/\s+/);
   // Each number ends in one character below "_".
   const sizes = encoded.map((line) => line.replace(/[_-~]+/g, "").length / 2);

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { findName, propertyNames } from "../../datasets/columns.ts";
+import { addressColumns } from "../../datasets/formats/headings.ts";
 import { ToolError } from "../../errors.ts";
-import { count, formatPosition, join, quote } from "../../format.ts";
+import { clip, count, formatPosition, join, quote } from "../../format.ts";
 import { feature } from "../../geo/parts.ts";
 import type { Feature, Position } from "../../geo/types.ts";
 import { BATCH_LIMIT, geocodable, geocodeBatch } from "../../mapbox/geocoding.ts";
 import { labelOf, type Place } from "../../mapbox/place.ts";
-import { didYouMean } from "../../suggest.ts";
 import { fanOut, slices } from "../../travel/fan_out.ts";
 import { doubtAbout } from "../../travel/match_quality.ts";
 import { countryArg, languageArg, pointArg, record } from "../fields.ts";
@@ -152,18 +153,15 @@ async function readRows(
   }
   if (!ref || addresses?.length) throw new ToolError("Give addresses, or a ref and its columns.");
   const rows = await resolve.features(ref, "ref");
-  const headings = new Set<string>();
-  for (const { properties } of rows) for (const key in properties) headings.add(key);
-  const keys = (columns?.length ? columns : ["address"]).map((column) => {
-    const key = headings.has(column)
-      ? column
-      : headings.values().find((heading) => heading.toLowerCase() === column.toLowerCase());
-    if (key) return key;
-    throw new ToolError(
-      `columns: there is no column ${quote(column)}.${didYouMean(column, headings)} ` +
-        `Name those that make up the address, from: ${[...headings].slice(0, 40).join(", ")}.`,
-    );
-  });
+  const names = [...propertyNames(rows)];
+  const keys = columns?.length
+    ? columns.map((name) => findName(name, names))
+    : addressColumns(names);
+  // Several may be parts of one address, or a billing and a shipping address.
+  if (!columns?.length && keys.length !== 1) {
+    const choices = clip((keys.length > 0 ? keys : names).join(", "), 600);
+    throw new ToolError(`columns: name those that make up the address, from: ${choices}.`);
+  }
   const cells = ({ properties }: Feature): string[] =>
     keys.map((key) => String(properties[key] ?? ""));
   return { rows, addresses: rows.map((row) => join(", ", ...cells(row))) };

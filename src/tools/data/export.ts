@@ -4,6 +4,7 @@ import Papa from "papaparse";
 import { columnsOf, isGeometry } from "../../datasets/columns.ts";
 import { type Dataset, type ExportFormat, MAX_RESOURCE_BYTES } from "../../datasets/dataset.ts";
 import { ToolError } from "../../errors.ts";
+import { count } from "../../format.ts";
 import { partsOf } from "../../geo/parts.ts";
 import { wrapLongitude } from "../../geo/sphere.ts";
 import type { Feature, Position } from "../../geo/types.ts";
@@ -16,6 +17,14 @@ const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
 /** A dataset as a file, piece by piece, so that a large one is never held whole. */
 export function exportData(dataset: Dataset, format: ExportFormat): Iterable<string> {
   return { geojson, csv, gpx }[format](dataset);
+}
+
+/** What the format has no place for, if anything. */
+export function omissions(features: Feature[], format: ExportFormat): string[] {
+  const unlocated = format === "gpx" ? features.filter(({ geometry }) => !geometry).length : 0;
+  return unlocated > 0
+    ? [`GPX leaves out ${count(unlocated, "row")} with no location. CSV and GeoJSON keep them.`]
+    : [];
 }
 
 /** The whole file, for a resource. The work stops as soon as no message could carry it. */

@@ -17,7 +17,7 @@ import { defineTool, type ToolContext } from "../tool.ts";
 import { pageOf, pageOutput, pageText } from "./page.ts";
 
 const PREVIEW = { rows: 3, cellLength: 40 };
-const SKIPPED_SHOWN = 10;
+export const SKIPPED_SHOWN = 10;
 const PARSE_DEADLINE_MS = 120_000;
 
 /** Parses a file's bytes, or text, off the main thread. */
@@ -28,17 +28,12 @@ export async function loadData(
   { signal, owner, notes }: ToolContext,
 ): Promise<{ dataset: Dataset; format: string; skipped: Skipped[] }> {
   const limits = { signal, owner, deadlineMs: PARSE_DEADLINE_MS };
-  const { format, features, skipped, warnings } = await compute(
-    "parseData",
-    [source, options],
-    limits,
-  );
-  for (const warning of warnings) notes.warn(warning);
-  return {
-    dataset: { kind: "data", title, features: await unpack<Feature>(features, signal) },
-    format,
-    skipped: await unpack<Skipped>(skipped, signal),
-  };
+  const parsed = await compute("parseData", [source, options], limits);
+  const features = await unpack<Feature>(parsed.features, signal);
+  const skipped = await unpack<Skipped>(parsed.skipped, signal);
+  for (const warning of parsed.warnings) notes.warn(warning);
+  if (skipped.length > 0) notes.warn(`Could not load ${count(skipped.length, "item")}.`);
+  return { dataset: { kind: "data", title, features }, format: parsed.format, skipped };
 }
 
 export const loadDataTool = defineTool({
@@ -72,12 +67,7 @@ export const loadDataTool = defineTool({
   async run({ path, text, ...options }, context) {
     const source = await sourceOf(path, text, context.settings.dataDir);
     const title = path ? basename(path) : "Data";
-    const { dataset, format, skipped } = await loadData(
-      source,
-      title,
-      options as ParseOptions,
-      context,
-    );
+    const { dataset, format, skipped } = await loadData(source, title, options, context);
     const { features } = dataset;
     const columns = columnsOf(features);
 
@@ -114,14 +104,13 @@ export const loadDataTool = defineTool({
       },
     };
   },
-  text: ({ format, total, geometries, skipped_count, skipped, skipped_ref, ...page }) =>
+  text: ({ format, total, geometries, skipped, skipped_ref, ...page }) =>
     join(
       "\n",
       `Loaded ${count(total, "row")} of ${format}: ` +
         Object.entries(geometries).map(([type, amount]) => `${amount} ${type}`).join(", "),
       pageText(page),
-      skipped_count && `Skipped ${skipped_count}:`,
-      ...skipped.map(({ at, reason }) => `${at}: ${reason}`),
+      ...skipped.map(({ at, reason }) => `Skipped ${at}: ${reason}`),
       skipped_ref && `All are in ${skipped_ref}: page through it with read_data_tool.`,
     ),
 });
@@ -159,5 +148,6 @@ function howToLocate(rows: number, names: string[]): string {
         JSON.stringify(columns)
       }.`
       : "If columns hold coordinates, load again with longitude_column and latitude_column. If " +
-        "they hold addresses, call batch_geocode_tool with this ref and those columns.");
+        "they hold addresses, call batch_geocode_tool with this ref and those columns. If the " +
+        "column names are really the first row of data, add a header and load again.");
 }

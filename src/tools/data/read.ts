@@ -65,6 +65,11 @@ export const readDataTool = defineTool({
     if (isSaved) {
       ref = await datasets.save(subset(source, chosen, columns === all ? undefined : columns));
     }
+    if (args.export) {
+      const { omissions } = await import("./export.ts");
+      const features = chosen.map((index) => source.features[index]!);
+      for (const omission of omissions(features, args.export)) notes.warn(omission);
+    }
     const shown = args.save || args.export ? GLIMPSE_ROWS : args.limit ?? PAGE_ROWS;
     if (isSaved) [offset, total, only] = [0, chosen.length, undefined];
     chosen = chosen.slice(0, Math.min(shown, settings.maxResultBytes));
@@ -73,9 +78,6 @@ export const readDataTool = defineTool({
       number: isSaved ? place + 1 : Number(only ?? index + 1),
     }));
 
-    if (args.export === "gpx" && items.some(({ feature }) => !feature.geometry)) {
-      notes.warn("GPX leaves out rows with no location. CSV and GeoJSON keep them.");
-    }
     const room = settings.maxResultBytes - ENVELOPE_BYTES -
       byteLength(JSON.stringify([...notes.warnings]));
     const page = pageOf(items, columns, columns === all ? CELL_LENGTH : room, room);
