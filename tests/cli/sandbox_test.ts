@@ -3,6 +3,7 @@ import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { permissionFlags } from "../../src/cli/permissions.ts";
+import { CATALOGUE } from "../../src/tools/catalogue.ts";
 import { background } from "../support/background.ts";
 import { startFakeMapbox, TOKEN } from "../support/fake_mapbox.ts";
 import { launchHttp, PING } from "../support/http.ts";
@@ -101,6 +102,12 @@ Deno.test("the confined server reads a linked data folder, and runs its worker",
   const { ref } = await caller.call("load_data_tool", { path: "ring.csv" });
   const hull = await caller.call("convex_tool", { points: ref });
   assert.equal((await caller.read(hull.ref)).features[0].geometry.type, "Polygon");
+});
+
+Deno.test("the security page says what each tool that goes online sends", async () => {
+  const page = await Deno.readTextFile(`${ROOT}docs/security.md`);
+  const online = CATALOGUE.filter(({ offline }) => !offline).map(({ name }) => name);
+  assert.deepEqual(online.filter((name) => !page.includes(`\`${name}\``)), []);
 });
 
 Deno.test("a redirect is not followed, even where Deno would allow it", async () => {
