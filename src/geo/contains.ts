@@ -29,22 +29,26 @@ export function ringLocator(ring: Line): (x: number, y: number) => Place {
   const bandOf = (y: number): number => Math.floor((y - south) / climb * ring.length) || 0;
   const bands = Array.from({ length: bandOf(north) + 1 }, (): number[] => []);
   for (let i = 1; i < ring.length; i++) {
-    const from = bandOf(ring[i - 1]![1]), to = bandOf(ring[i]![1]);
-    for (let band = Math.min(from, to); band <= Math.max(from, to); band++) bands[band]!.push(i);
+    const a = ring[i - 1]!, b = ring[i]!;
+    const last = bandOf(Math.max(a[1], b[1]));
+    for (let band = bandOf(Math.min(a[1], b[1])); band <= last; band++) {
+      bands[band]!.push(a[0], a[1], b[0], b[1]);
+    }
   }
 
   return (x, y) => {
+    const edges = bands[bandOf(y)] ?? [];
     let winding = 0;
-    for (const i of bands[bandOf(y)] ?? []) {
-      const a = ring[i - 1]!, b = ring[i]!;
-      if ((a[1] - y) * (b[1] - y) > 0) continue;
-      if (a[1] === b[1]) {
-        if ((a[0] - x) * (b[0] - x) <= 0) return "edge";
+    for (let i = 0; i < edges.length; i += 4) {
+      const ax = edges[i]!, ay = edges[i + 1]!, bx = edges[i + 2]!, by = edges[i + 3]!;
+      if ((ay - y) * (by - y) > 0) continue;
+      if (ay === by) {
+        if ((ax - x) * (bx - x) <= 0) return "edge";
         continue;
       }
-      const ahead = a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]) - x;
+      const ahead = ax + (y - ay) / (by - ay) * (bx - ax) - x;
       if (Math.abs(ahead) <= ON_EDGE) return "edge";
-      if (ahead > 0 && a[1] > y !== b[1] > y) winding += Math.sign(b[1] - a[1]);
+      if (ahead > 0 && ay > y !== by > y) winding += Math.sign(by - ay);
     }
     return winding ? "inside" : "outside";
   };
@@ -92,7 +96,7 @@ export function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
       if (ring.isHole && place === "inside") excluded = ring.shell;
       if (!ring.isHole && place !== "outside") found.push(ring.zone);
     }
-    return found.reverse();
+    return found.toReversed();
   };
 }
 

@@ -7,8 +7,8 @@ import type { Line, Position } from "./types.ts";
 
 export const METRES_PER_DEGREE = EARTH_RADIUS * RADIANS;
 
-/** Degrees of turn between the vertices of a round corner: 64 to a circle. */
-const ARC_STEP = 360 / 64;
+/** Degrees of turn between the vertices of a round corner: 48 to a circle. */
+const ARC_STEP = 360 / 48;
 
 /** A notch this share of the distance wide dents the curve by no more than 0.2% of it. */
 const NOTCH_WIDTH = 0.125;

@@ -55,9 +55,10 @@ export function fromTape(tape: Tape): unknown {
     if (kind === NUMBER) return value;
     if (kind === PAIR) return [value, numbers[at++]];
     if (kind === OTHER) return others[value];
-    const items = [];
-    for (let i = 0; i < value; i++) items.push(kind === ARRAY ? read() : [read(), read()]);
-    return kind === ARRAY ? items : Object.fromEntries(items as [string, unknown][]);
+    // Pushing would leave spare room in each of a great many short arrays.
+    const items = Array(value).fill(null);
+    for (let i = 0; i < value; i++) items[i] = kind === ARRAY ? read() : [read(), read()];
+    return kind === ARRAY ? items : Object.fromEntries(items);
   };
   return read();
 }
