@@ -92,10 +92,15 @@ export class Grid {
   polygons(shape: Shape): Polygon[] {
     for (let pass = 1;; pass++) {
       shape = outline(shape).filter((path) => !isSliver(path));
-      const rings = shape.map((path) => this.#ring(path));
+      const polygons = this.trace(shape);
       // Rounding a crossing to the grid can push its edges over a vertex nearby.
-      if (pass === MAX_MENDING_PASSES || !hasCrossing(rings)) return nest(rings, shape.map(area));
+      if (pass === MAX_MENDING_PASSES || !hasCrossing(polygons.flat())) return polygons;
     }
+  }
+
+  /** A shape that is outlined already, as polygons that are valid to within a cell. */
+  trace(shape: Shape): Polygon[] {
+    return nest(shape.map((path) => this.#ring(path)), shape.map(area));
   }
 
   #path(ring: Line): Path64 {

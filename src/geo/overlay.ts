@@ -37,10 +37,13 @@ export function union(polygons: Polygon[]): Region {
 
 /** The same ground, unwrapped, anticlockwise and with no overlap. A lone ring is not rounded. */
 export function mend(polygons: Polygon[]): Polygon[] {
-  if (polygons.length === 0) return [];
-  const ring = unwrapRing(polygons[0]![0]!);
-  const isSound = polygons.flat().length === 1 && isSimple(ring);
-  return isSound ? [[sweptArea(ring) > 0 ? ring.toReversed() : ring]] : union(polygons).polygons;
+  if (polygons.length !== 1) return polygons.length > 0 ? union(polygons).polygons : [];
+  const polygon = polygons[0]!, ring = unwrapRing(polygon[0]!);
+  if (polygon.length === 1 && isSimple(ring)) {
+    return [[sweptArea(ring) > 0 ? ring.toReversed() : ring]];
+  }
+  const grid = Grid.fitting(polygons);
+  return grid.trace(grid.shape(polygon));
 }
 
 /** Square metres of each feature, and of the ground that any of them covers. */
