@@ -5,6 +5,3 @@ server:
   - server-stateless:sep-2575-missing-capability-http-400
   - server-stateless:sep-2575-http-server-no-independent-requests-on-stream
   - server-stateless:sep-2575-server-no-log-without-loglevel
-  - server-stateless:sep-2575-server-sends-prompts-list-changed-on-subscription
-  # The suite opens only the first skill, which has no subfolder.
-  - sep-2640-skills-directory:sep-2640-directory-read-subdir-mimetype

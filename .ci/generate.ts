@@ -45,6 +45,7 @@ export const GENERATED: Record<string, () => string | Promise<string>> = {
   ),
   "docs/tools.md": toolReference,
   "docs/configuration.md": patched("docs/configuration.md", block("help", "text", help())),
+  "docs/security.md": patched("docs/security.md", block("permissions", "text", SANDBOX.join("\n"))),
   "docs/install.md": patched(
     "docs/install.md",
     block("jsr", "sh", ["deno run", ...SANDBOX, `jsr:${manifest.name}/cli`].join(" \\\n  ")),

@@ -13,7 +13,7 @@ import {
   trace,
 } from "@opentelemetry/api";
 import { clip } from "./format.ts";
-import { maskToken, redact } from "./mapbox/token.ts";
+import { maskToken, redact } from "./token.ts";
 import { NAME, VERSION } from "./version.ts";
 
 /** Each attribute, and its key in a request's `_meta`. Baggage may also give it. */

@@ -1,6 +1,6 @@
 import { ToolError } from "../errors.ts";
 import { clip, join } from "../format.ts";
-import { redact } from "../mapbox/token.ts";
+import { redact } from "../token.ts";
 import { didYouMean } from "../suggest.ts";
 import { type Call, isBelow } from "./conversations/transcript.ts";
 import { Blocked, type GuardedCall, screen } from "./guardrails/guardrail.ts";

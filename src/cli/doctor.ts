@@ -1,6 +1,6 @@
 import { ConfigError, type ToolError } from "../errors.ts";
 import { publicToken } from "../mapbox/public_token.ts";
-import { HOW_TO_GET_A_TOKEN, maskToken, tokenClaims } from "../mapbox/token.ts";
+import { HOW_TO_GET_A_TOKEN, maskToken, tokenClaims } from "../token.ts";
 import { checkToken } from "../mapbox/token_check.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import type { Config } from "./config.ts";

@@ -5,7 +5,7 @@ import type { Config } from "./config.ts";
 import { hostOf, isGranted, type Needs } from "./permissions.ts";
 
 /** Deno loads a worker's modules as file reads, unless they are embedded or remote. */
-const WORKER_CODE = import.meta.url.endsWith(".ts") ? ["../", "../../deno.json"] : ["worker.js"];
+const WORKER_CODE = new URL(import.meta.url.endsWith(".ts") ? "../" : "worker.js", import.meta.url);
 
 /** What this run connects to and reads. */
 export function needsOf(
@@ -13,8 +13,7 @@ export function needsOf(
   command: string | undefined,
 ): Needs {
   const { endpoint = DEFAULT_SETTINGS.endpoint, token, dataDir } = toolbox;
-  const code = WORKER_CODE.map((path) => new URL(path, import.meta.url))
-    .filter(({ protocol }) => protocol === "file:").map((url) => fileURLToPath(url));
+  const code = WORKER_CODE.protocol === "file:" ? [fileURLToPath(WORKER_CODE)] : [];
   // Someone at a shell may name any file that the launch allows.
   const anywhere = command === "call" && isGranted({ name: "read", path: "/" });
   const servers = [(token || http) && endpoint, store, tracing?.collector?.url];

@@ -67,8 +67,6 @@ export const VARIABLES = {
 
 /** Read to decide whether and where to trace. The OpenTelemetry SDK reads the rest itself. */
 export const TRACING_VARIABLES = [
-  "OTEL_DENO",
-  "OTEL_DENO_TRACING",
   "OTEL_SDK_DISABLED",
   "OTEL_TRACING_ENABLED",
   "OTEL_EXPORTER_CONSOLE_ENABLED",

@@ -1,5 +1,5 @@
 // deno-lint-ignore-file no-console
-import { redact } from "../mapbox/token.ts";
+import { redact } from "../token.ts";
 import { NAME } from "../version.ts";
 
 /** For commands only. While the server runs, stdout belongs to the protocol. */

@@ -4,7 +4,7 @@ import { feature, lineString, point } from "../geo/parts.ts";
 import type { Feature, Geometry, Line, Polygon, Position } from "../geo/types.ts";
 
 export const MAX_VERTICES = 1_000_000;
-export const MAX_NESTING = 32;
+const MAX_NESTING = 32;
 
 /** Too much data, as opposed to one bad feature that a reader might pass over. */
 export class LimitError extends ToolError {}

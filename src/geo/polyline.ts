@@ -1,4 +1,6 @@
-import codec from "@googlemaps/polyline-codec";
+// Deno and its bundler pick different entries of this package, so one is named.
+// @ts-types="@googlemaps/polyline-codec"
+import * as codec from "@googlemaps/polyline-codec/dist/index.esm.js";
 import type { Line } from "./types.ts";
 
 // The encoding puts latitude first.

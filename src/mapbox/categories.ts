@@ -63,7 +63,7 @@ export async function unlessRetired(
 }
 
 /** Like {@link categoryId}, but by Mapbox's list alone, if that can be had. */
-export async function currentId(mapbox: Mapbox, name: string): Promise<string> {
+async function currentId(mapbox: Mapbox, name: string): Promise<string> {
   const ids = await categories(mapbox).then(
     ({ listItems }) => listItems.map((item) => item.canonical_id),
     () => CATEGORY_IDS,

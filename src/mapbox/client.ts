@@ -9,7 +9,7 @@ import type { Budget } from "./budget.ts";
 import { describeFailure, MapboxError, rateLimited, unreadable } from "./failures.ts";
 import type { Pacer } from "./pacer.ts";
 import { type ApiRequest, toHttp } from "./request.ts";
-import { HOW_TO_GET_A_TOKEN, maskToken, tokenClaims } from "./token.ts";
+import { HOW_TO_GET_A_TOKEN, maskToken, tokenClaims } from "../token.ts";
 
 const MAX_ATTEMPTS = 4;
 const FIRST_BACKOFF_MS = 200;

@@ -1,7 +1,7 @@
 import { ToolError } from "../errors.ts";
 import { clip, join } from "../format.ts";
 import type { Api } from "./apis.ts";
-import { redact } from "./token.ts";
+import { redact } from "../token.ts";
 
 /** Mapbox refused a request, or answered that it has no result. */
 export class MapboxError extends ToolError {

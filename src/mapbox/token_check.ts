@@ -4,7 +4,7 @@ import { Budget } from "./budget.ts";
 import { Mapbox } from "./client.ts";
 import { MapboxError } from "./failures.ts";
 import { Pacer } from "./pacer.ts";
-import { tokenClaims } from "./token.ts";
+import { tokenClaims } from "../token.ts";
 
 /** What Mapbox says of a token. `reason` completes the sentence "The token ...". */
 export type Verdict =

@@ -1,4 +1,4 @@
-import type { McpServer, Tool } from "@modelcontextprotocol/server";
+import type { McpServer } from "@modelcontextprotocol/server";
 import { PAGE_URIS } from "../map/handoff.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
@@ -18,7 +18,7 @@ const _meta = {
 
 /** Serves the map page. It holds no token and no data, so a host may cache it for everyone. */
 export function serveApp(mcp: McpServer, toolbox: Toolbox): void {
-  if (!toolbox.settings.ui) return unlinkPage(mcp, toolbox);
+  if (!toolbox.settings.ui) return;
   for (const [tool, uri] of Object.entries(PAGE_URIS)) {
     if (!toolbox.has(tool)) continue;
     const about = { mimeType, description: `The page that shows ${tool}'s map.`, _meta };
@@ -28,11 +28,4 @@ export function serveApp(mcp: McpServer, toolbox: Toolbox): void {
       return { contents: [{ uri, mimeType, text, _meta }] };
     });
   }
-}
-
-/** A host would otherwise try to open a page that is not served. */
-function unlinkPage({ server }: McpServer, toolbox: Toolbox): void {
-  const tools = toolbox.list()
-    .map((tool) => tool.name in PAGE_URIS ? { ...tool, _meta: undefined } : tool);
-  server.setRequestHandler("tools/list", () => ({ tools: tools as Tool[] }));
 }

@@ -137,5 +137,6 @@ export function servePrompts(mcp: McpServer, toolbox: Toolbox): void {
       const text = [goal, ...steps.map((step, index) => `${index + 1}. ${step}`)].join("\n");
       return { messages: [{ role: "user", content: { type: "text", text } }] };
     });
+    mcp.server.registerCapabilities({ prompts: { listChanged: false } });
   }
 }

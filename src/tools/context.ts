@@ -3,7 +3,7 @@ import { MemoryStore, type Store } from "../datasets/store.ts";
 import { Budget } from "../mapbox/budget.ts";
 import { Mapbox } from "../mapbox/client.ts";
 import { Pacer } from "../mapbox/pacer.ts";
-import { fingerprint } from "../mapbox/token.ts";
+import { fingerprint } from "../token.ts";
 import type { Settings } from "../settings.ts";
 import { Notes } from "../travel/job.ts";
 import { Resolver } from "./resolve.ts";

@@ -1,6 +1,6 @@
 import { ToolError } from "../errors.ts";
 import { clip, count, join } from "../format.ts";
-import { redact } from "../mapbox/token.ts";
+import { redact } from "../token.ts";
 import { readArguments } from "./arguments.ts";
 import { byteLength, fit, jsonFits } from "./fit.ts";
 import type { Answer, CommonFields, Tool, ToolContext, ToolResult } from "./tool.ts";

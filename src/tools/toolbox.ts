@@ -62,11 +62,11 @@ export class Toolbox {
       .filter(([key, value]) => key in DEFAULT_SETTINGS && value !== undefined);
     this.settings = { ...DEFAULT_SETTINGS, ...Object.fromEntries(chosen) };
     this.#options = options;
-    this.entries = selectTools(
-      generated as CatalogueEntry[],
-      options,
-      options.onWarning ?? (() => {}),
+    // Without the UI, no tool may point a host to the map page.
+    const catalogue = (generated as CatalogueEntry[]).map((entry) =>
+      this.settings.ui ? entry : { ...entry, listing: { ...entry.listing, _meta: undefined } }
     );
+    this.entries = selectTools(catalogue, options, options.onWarning ?? (() => {}));
     for (const tool of options.extraTools ?? []) {
       if (this.has(tool.name)) throw new ConfigError(`There is already a tool named ${tool.name}.`);
       this.entries.push(describeTool(tool));

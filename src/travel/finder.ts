@@ -1,4 +1,4 @@
-import { categoryId } from "../mapbox/categories.ts";
+import { categoryId, unlessRetired } from "../mapbox/categories.ts";
 import type { Place } from "../mapbox/place.ts";
 import {
   CATEGORY_LIMIT,
@@ -41,7 +41,7 @@ export async function finderFor(
       const { features, attribution } =
         await (isText
           ? searchText(mapbox, subject, { ...options, types: ["poi"] })
-          : searchCategory(mapbox, subject, options));
+          : unlessRetired(mapbox, [subject], searchCategory(mapbox, subject, options)));
       finder.attribution ??= attribution;
       return features.map((place) => {
         const { mapbox_id, name } = place.properties;

@@ -1,5 +1,5 @@
 import { ToolError } from "../errors.ts";
-import { formatPosition, quote } from "../format.ts";
+import { formatPosition, join, quote } from "../format.ts";
 import type { Position } from "../geo/types.ts";
 import { BATCH_LIMIT, geocodable, geocodeBatch } from "../mapbox/geocoding.ts";
 import { labelOf, type Place } from "../mapbox/place.ts";
@@ -18,6 +18,8 @@ export async function locate(
   near?: Position,
 ): Promise<Map<string, Place>> {
   const found = await findAddresses(job, names, near);
+  // In a long list, repeating each address that matched as written would bury the others.
+  const asWritten = new Set(names.filter((name) => repeats(name, found.get(name))));
   const search = async (name: string): Promise<void> => {
     if (name.length > 256) throw new ToolError(`${quote(name)} is too long for a place name.`);
     const { features } = await searchText(job.mapbox, name, { limit: 5, proximity: near });
@@ -47,7 +49,10 @@ export async function locate(
         "Check the spelling, add the town, or give coordinates.",
     );
   }
-  for (const name of names) report(job, name, found.get(name)!);
+  for (const name of names) if (!asWritten.has(name)) report(job, name, found.get(name)!);
+  for (const [town, { length }] of Map.groupBy(asWritten, (name) => townOf(found.get(name)!))) {
+    job.notes.resolved.push(`${length} as written, in ${town}`);
+  }
   return found;
 }
 
@@ -70,11 +75,17 @@ async function findAddresses(
   return found;
 }
 
+function townOf({ properties: { context } }: Place): string {
+  return join(", ", context?.place?.name, context?.region?.name, context?.country?.name);
+}
+
+function repeats(name: string, place: Place | undefined): boolean {
+  return place !== undefined && labelOf(place).toLowerCase().startsWith(name.toLowerCase());
+}
+
 function report({ notes }: Job, name: string, place: Place): void {
-  const label = labelOf(place);
-  const position = formatPosition(place.geometry.coordinates);
-  const repeatsName = label.toLowerCase().startsWith(name.toLowerCase());
-  notes.resolved.push(`${repeatsName ? "" : `${quote(name)} is `}${label} ${position}`);
+  const found = `${labelOf(place)} ${formatPosition(place.geometry.coordinates)}`;
+  notes.resolved.push(repeats(name, place) ? found : `${quote(name)} is ${found}`);
   warnIfLoose(notes, name, place);
 }
 

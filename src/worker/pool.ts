@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Worker } from "node:worker_threads";
 import { ToolError } from "../errors.ts";
 import { type JobFunction, type JobName, runJob } from "./jobs.ts";
-import type { Order, Reply } from "./main.ts";
+import type { Order, Reply } from "./worker.ts";
 import { Slots } from "./slots.ts";
 import { fromTape, toTape } from "./tape.ts";
 
@@ -24,8 +24,8 @@ const LONG_JOB_MS = 2_000;
 const INLINE_VALUES = 6_000;
 const INLINE_MS = 40;
 
-/** A bundle has its worker, bundled too, beside it. */
-const ENTRY = new URL(import.meta.url.endsWith(".ts") ? "main.ts" : "worker.js", import.meta.url);
+/** Beside this file, with the same extension, whether as source, transpiled or bundled. */
+const ENTRY = new URL(`worker${import.meta.url.slice(-3)}`, import.meta.url);
 
 const slots = new Slots(Math.max(3, Math.min(8, navigator.hardwareConcurrency)));
 const idle = new Map<Worker, ReturnType<typeof setTimeout>>();

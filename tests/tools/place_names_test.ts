@@ -53,6 +53,8 @@ testInTown(
     for (const [index, { position }] of addresses.entries()) {
       assertNear(town.metres(answer.data.waypoints[index].snap_location, position), 15, 1);
     }
+    assert.equal(answer.data.resolved.length, 3);
+    assert.equal(answer.data.resolved[2], "6 as written, in Alderford, Lakeland, United States");
     assertWarns(answer, /"9999 Oak Street" matched only loosely/);
   },
 );

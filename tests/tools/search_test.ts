@@ -229,6 +229,8 @@ testInTown(
       await mcp.fail("ground_location_tool", { ...proximity, query: category }),
       retired,
     );
+    const reach = { origin: proximity, category };
+    assert.match(await mcp.fail("reachable_places_tool", reach), retired);
     api.intercept(category, () => Response.json({ message: "Not Found" }, { status: 404 }));
     assert.match(await mcp.fail(CATEGORY, { category, proximity }), retired);
 

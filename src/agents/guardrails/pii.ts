@@ -1,5 +1,5 @@
 import { sum } from "../../format.ts";
-import { redact } from "../../mapbox/token.ts";
+import { redact } from "../../token.ts";
 import { matches } from "../tools/tool.ts";
 import type { Guardrail } from "./guardrail.ts";
 

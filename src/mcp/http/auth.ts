@@ -1,6 +1,6 @@
 import { ConfigError } from "../../errors.ts";
 import { join } from "../../format.ts";
-import { fingerprint } from "../../mapbox/token.ts";
+import { fingerprint } from "../../token.ts";
 import type { Settings } from "../../settings.ts";
 import type { HttpOptions } from "./options.ts";
 import { Refusal } from "./refusal.ts";

@@ -3,7 +3,7 @@ import { ToolError } from "../../errors.ts";
 import { formatPosition, join } from "../../format.ts";
 import { feature, point } from "../../geo/parts.ts";
 import type { Position } from "../../geo/types.ts";
-import { currentId, knownCategory } from "../../mapbox/categories.ts";
+import { knownCategory } from "../../mapbox/categories.ts";
 import { isNoResult } from "../../mapbox/failures.ts";
 import { reverseGeocode } from "../../mapbox/geocoding.ts";
 import { type Contour, isochrone } from "../../mapbox/navigation.ts";
@@ -193,6 +193,5 @@ async function findNearby(
   } else {
     places = await timePlaces(context, profile, origin, await finder.search({ proximity: origin }));
   }
-  if (category && finder.found.size === 0) await currentId(mapbox, category);
   return places.slice(0, limit);
 }
