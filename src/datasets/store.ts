@@ -98,6 +98,13 @@ function weigh(value: unknown): number {
   if (typeof value === "string") return 24 + value.length;
   if (typeof value !== "object" || value === null) return 8;
   let bytes = 48;
-  for (const item of Array.isArray(value) ? value : Object.values(value)) bytes += weigh(item);
+  if (!Array.isArray(value)) {
+    for (const key in value) bytes += weigh((value as Record<string, unknown>)[key]);
+  } else {
+    // Most items are coordinates, and a call would box each one.
+    for (let i = 0; i < value.length; i++) {
+      bytes += typeof value[i] === "number" ? 8 : weigh(value[i]);
+    }
+  }
   return bytes;
 }

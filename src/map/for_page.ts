@@ -16,12 +16,13 @@ const MOST_POINTS = 9_000;
 const FINEST_DEGREES = 1e-5;
 
 /** The scene, with as little given up as lets it fit in one result. */
-export function fitForPage(whole: Scene, warn: (message: string) => void): Scene {
+export function fitForPage(whole: Scene): { scene: Scene; warnings: string[] } {
+  const warnings: string[] = [];
   const scene = limitMarkers(whole, MOST_MARKERS);
   const fits = (layers: Layer[]): boolean => bytesOf({ ...scene, layers }) <= MAX_BYTES;
   let layers = keepLargest(scene.layers, MOST_SHAPES);
   if (countPoints(layers) <= 2 * MOST_POINTS && fits(layers) && layers === scene.layers) {
-    return scene;
+    return { scene, warnings };
   }
 
   layers = mergePoints(layers, MOST_POINTS, FINEST_DEGREES);
@@ -32,22 +33,24 @@ export function fitForPage(whole: Scene, warn: (message: string) => void): Scene
     );
     if (bytesOf(outlines) <= MAX_BYTES / 2) break;
     layers = layers.map((layer) => withProperties(layer, keeps));
-    warn("The map has too much data for its popups to show every property.");
+    warnings.push("The map has too much data for its popups to show every property.");
   }
   const simple = simplifyUntil(layers, FINEST_DEGREES, fits);
   if (!fits(simple.layers)) {
     throw new ToolError("The map's text and styles are too large to send. Draw less at a time.");
   }
   if (countPoints(layers) < countPoints(scene.layers)) {
-    warn("Nearby points are merged into counted clusters, which do not open further.");
+    warnings.push("Nearby points are merged into counted clusters, which do not open further.");
   }
   if (simple.tolerance > FINEST_DEGREES) {
     const meters = simple.tolerance * RADIANS * EARTH_RADIUS;
-    warn(`Shapes on the map are simplified by about ${formatMeters(meters)}.`);
+    warnings.push(`Shapes on the map are simplified by about ${formatMeters(meters)}.`);
   }
   const [shown, all] = [countShapes(simple.layers), countShapes(scene.layers)];
-  if (shown < all) warn(`The map has room for only the largest ${shown} of ${all} shapes.`);
-  return { ...scene, layers: simple.layers };
+  if (shown < all) {
+    warnings.push(`The map has room for only the largest ${shown} of ${all} shapes.`);
+  }
+  return { scene: { ...scene, layers: simple.layers }, warnings };
 }
 
 /** Keeps the chosen properties, and any that the layer's GL style reads. */

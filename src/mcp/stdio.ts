@@ -1,4 +1,6 @@
 import { Buffer } from "node:buffer";
+import { once } from "node:events";
+import process from "node:process";
 import {
   INVALID_REQUEST,
   type JSONRPCMessage,
@@ -31,23 +33,25 @@ export async function runStdio(toolbox: Toolbox): Promise<void> {
 class LineTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: () => void;
-  ended: Promise<void> = Promise.resolve();
-  readonly #stdout = Deno.stdout.writable.getWriter();
+  ended: Promise<unknown> = Promise.resolve();
   #chunks: Uint8Array[] = [];
   #size = 0;
 
   start(): Promise<void> {
-    this.ended = this.#readLines();
+    // A client that stops reading has gone away, just like one that closes stdin.
+    this.ended = Promise.race([this.#readLines(), once(process.stdout, "error")]);
     return Promise.resolve();
   }
 
   send(message: object): Promise<void> {
-    return this.#stdout.write(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
+    return new Promise((sent) =>
+      process.stdout.write(`${JSON.stringify(message)}\n`, () => sent())
+    );
   }
 
-  async close(): Promise<void> {
-    await this.#stdout.ready.catch(() => {});
+  close(): Promise<void> {
     this.onclose?.();
+    return Promise.resolve();
   }
 
   async #readLines(): Promise<void> {
@@ -71,7 +75,7 @@ class LineTransport implements Transport {
   }
 
   #deliver(): void {
-    const line = new TextDecoder().decode(Buffer.concat(this.#chunks)).trim();
+    const line = Buffer.concat(this.#chunks).toString().trim();
     const tooLarge = this.#size > MAX_MESSAGE_BYTES;
     [this.#chunks, this.#size] = [[], 0];
     if (tooLarge) return this.#refuse(line, INVALID_REQUEST, TOO_LARGE);
@@ -90,6 +94,6 @@ class LineTransport implements Transport {
     const found = new RegExp(String.raw`^\{[^{]*${id}`, "u").exec(line.slice(0, EDGE_BYTES)) ??
       new RegExp(String.raw`${id}[^}]*\}$`, "u").exec(line.slice(-EDGE_BYTES));
     const value = found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found && Number(found[1]);
-    this.send({ jsonrpc: "2.0", id: value ?? undefined, error: { code, message } }).catch(() => {});
+    this.send({ jsonrpc: "2.0", id: value ?? undefined, error: { code, message } });
   }
 }

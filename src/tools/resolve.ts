@@ -214,9 +214,8 @@ function isNumberPair(text: string): boolean {
 
 /** Whether this is a list with refs or names in it, as opposed to plain coordinates. */
 function hasText(value: unknown): value is unknown[] {
-  if (!Array.isArray(value)) return false;
-  const isPosition = value.length <= 3 && value.every((item) => Math.abs(Number(item)) <= 360);
-  return !isPosition && value.some((item) => typeof item === "string");
+  if (!Array.isArray(value) || !value.some((item) => typeof item === "string")) return false;
+  return !(value.length <= 3 && value.every((item) => Math.abs(Number(item)) <= 360));
 }
 
 function placeName(value: unknown): string | undefined {

@@ -89,8 +89,7 @@ Deno.test("any scene fits in a result, and is changed only with a warning", () =
     fc.property(shapes, fc.constantFrom(1, 6), (features, copies) => {
       const datasets = Array(copies).fill({ kind: "data", title: "Shapes", features });
       const whole = composeScene({ datasets, view: {}, style: "mapbox/standard" });
-      const warnings: string[] = [];
-      const fitted = fitForPage(whole, (warning) => warnings.push(warning));
+      const { scene: fitted, warnings } = fitForPage(whole);
       assert.ok(JSON.stringify(fitted).length <= 900_000);
       const parts = ({ layers, markers }) =>
         markers.length + layers.flatMap((l) => [...l.points, ...l.lines, ...l.polygons]).length;

@@ -16,6 +16,10 @@ interface Row extends LonLat {
   id?: string | number;
 }
 
+/** A longer list would not fit whole, and then a sample says as much as a full page. */
+const MOST_LISTED = 200;
+const SAMPLE = 10;
+
 const positionOf = ({ geometry }: PointFeature) => geometry.coordinates;
 
 function toRow(source: PointFeature): Row {
@@ -139,14 +143,19 @@ export const pointsWithinPolygonTool = defineTool({
     }));
     const key = zones.length > 1 ? freeKey(points, "zones") : undefined;
     const inside: PointFeature[] = [], outside: PointFeature[] = [];
-    const rows: (Row & { zones?: string[] })[] = [];
     points.forEach((source, i) => {
       if (matches[i]!.length === 0) return outside.push(source);
       for (const zone of matches[i]!) zones[zone]!.count++;
       const names = key ? matches[i]!.map((zone) => zones[zone]!.name) : undefined;
       inside.push(key ? tagged(source, key, names) : source);
-      rows.push(names ? { ...toRow(source), zones: names } : toRow(source));
     });
+    const listed = inside.length > MOST_LISTED ? inside.slice(0, SAMPLE) : inside;
+    if (listed !== inside) {
+      context.notes.warn(
+        `Showing the first ${SAMPLE} of ${inside.length} points_within. All are in the ref: ` +
+          "page through it with read_data_tool.",
+      );
+    }
 
     const backdrop = shaped.map(({ feature }) => feature);
     return {
@@ -158,7 +167,10 @@ export const pointsWithinPolygonTool = defineTool({
           ? await context.datasets.save(dataset("Points outside", outside))
           : undefined,
         ...key && { zones },
-        points_within: rows,
+        points_within: listed.map((source) => ({
+          ...toRow(source),
+          ...key && { zones: source.properties[key] as string[] },
+        })),
       },
       dataset: { ...dataset("Points inside", inside), backdrop },
     };

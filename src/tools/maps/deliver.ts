@@ -2,17 +2,18 @@
 
 import * as z from "zod";
 import type { Dataset } from "../../datasets/dataset.ts";
+import { MAX_VERTICES } from "../../datasets/geojson.ts";
 import { ToolError } from "../../errors.ts";
 import { count, join } from "../../format.ts";
+import { countVertices, partsOf } from "../../geo/parts.ts";
 import { colorName, toHex } from "../../map/colors.ts";
-import { fitForPage } from "../../map/for_page.ts";
+import type { ImageOptions } from "../../map/for_image.ts";
 import { HANDOFF_KEY, PAGE_URIS, refsIn, REPLAY_PREFIX } from "../../map/handoff.ts";
 import type { Handoff, Replay, Step } from "../../map/handoff.ts";
 import type { Scene } from "../../map/scene.ts";
-import { drawImage, type ImageOptions } from "../../map/static_image.ts";
 import { publicToken } from "../../mapbox/public_token.ts";
-import { MAX_VERTICES } from "../../datasets/geojson.ts";
-import { countVertices, partsOf } from "../../geo/parts.ts";
+import { staticImage } from "../../mapbox/static_image.ts";
+import { compute } from "../../worker/pool.ts";
 import type { Answer, Attachment, ToolContext } from "../tool.ts";
 
 /** The model may have to read these, so they stay short. */
@@ -66,9 +67,12 @@ export async function loadRefs(
 export async function imageOf(
   scene: Scene,
   options: ImageOptions,
-  { mapbox, notes }: ToolContext,
+  context: ToolContext,
 ): Promise<Attachment> {
-  const { bytes, mimeType } = await drawImage(scene, options, mapbox, (text) => notes.warn(text));
+  const warn = (text: string): void => context.notes.warn(text);
+  const { request, warnings } = await compute("fitForImage", [scene, options], context);
+  warnings.forEach(warn);
+  const { bytes, mimeType } = await staticImage(context.mapbox, request, warn);
   return { type: "image", data: bytes.toBase64(), mimeType };
 }
 
@@ -78,9 +82,10 @@ export function legendText({ legend }: Scene): string {
   return join("", entries.length > 0 && `Legend: ${entries.join("; ")}.`);
 }
 
-export function handoff(scene: Scene, token: string | undefined, { notes }: ToolContext) {
-  const fitted = fitForPage(scene, (message) => notes.warn(message));
-  return { [HANDOFF_KEY]: { scene: fitted, token, missing: [] } satisfies Handoff };
+export async function handoff(whole: Scene, token: string, context: ToolContext) {
+  const { scene, warnings } = await compute("fitForPage", [whole], context);
+  for (const warning of warnings) context.notes.warn(warning);
+  return { [HANDOFF_KEY]: { scene, token, missing: [] } satisfies Handoff };
 }
 
 /** Answers a page whose host kept the scene from it. Dead refs are named, for it to replay. */
@@ -95,7 +100,7 @@ export async function sceneForPage(
     if (missing.length === 0) throw error;
   });
   const reply: Handoff = {
-    scene: scene ? fitForPage(scene, () => {}) : undefined,
+    scene: scene ? (await compute("fitForPage", [scene], context)).scene : undefined,
     token: await publicToken(context.mapbox, context.settings.publicToken),
     missing,
   };

@@ -96,7 +96,7 @@ export const renderMapTool = defineTool({
       const message = `The map is in the chat (${what}).`;
       return {
         data: { rendered: true, ...counts, summary: scene.title, message },
-        meta: handoff(scene, token, context),
+        meta: await handoff(scene, token, context),
         attachments: await replayNote(args, context),
       };
     }

@@ -2,9 +2,8 @@ import { ToolError } from "../errors.ts";
 import { round } from "../format.ts";
 import { encodePolyline } from "../geo/polyline.ts";
 import type { Line, Polygon } from "../geo/types.ts";
-import type { Mapbox } from "../mapbox/client.ts";
 import { lonLat } from "../mapbox/request.ts";
-import { type Image, MAX_OVERLAYS, OVERLAY_ROOM, staticImage } from "../mapbox/static_image.ts";
+import { type ImageRequest, MAX_OVERLAYS, OVERLAY_ROOM } from "../mapbox/static_image.ts";
 import { countPoints, countShapes, keepLargest, limitMarkers } from "./reduce.ts";
 import { mergePoints, simplifyUntil } from "./reduce.ts";
 import type { Layer, Look, Marker, Scene } from "./scene.ts";
@@ -21,13 +20,12 @@ export interface ImageOptions extends Size {
   retina: boolean;
 }
 
-/** Draws a scene with the Static Images API, where all of it has to fit in one URL. */
-export function drawImage(
+/** A scene as a request to the Static Images API, where all of it has to fit in one URL. */
+export function fitForImage(
   whole: Scene,
   options: ImageOptions,
-  mapbox: Mapbox,
-  warn: (message: string) => void,
-): Promise<Image> {
+): { request: ImageRequest; warnings: string[] } {
+  const warnings: string[] = [];
   const { center, zoom, box, pixel } = viewportOf(whole.camera, options);
   const visible = crop(whole, box);
   const shapeCount = countShapes(visible.layers);
@@ -46,19 +44,25 @@ export function drawImage(
   const { layers, tolerance } = simplifyUntil(largest, pixel / 2, fits);
 
   if (pins.length < pointCount) {
-    warn(`The image has room for ${pins.length} pins, spread among the ${pointCount} points.`);
+    warnings.push(
+      `The image has room for ${pins.length} pins, spread among the ${pointCount} points.`,
+    );
   }
   if (countShapes(layers) < shapeCount) {
-    warn(`The image has room for only the largest ${countShapes(layers)} of ${shapeCount} shapes.`);
+    warnings.push(
+      `The image has room for only the largest ${countShapes(layers)} of ${shapeCount} shapes.`,
+    );
   }
   if (tolerance > NOTICEABLE_PIXELS * pixel) {
-    warn(`Shapes in the image are simplified by about ${round(tolerance / pixel)} pixels.`);
+    warnings.push(
+      `Shapes in the image are simplified by about ${round(tolerance / pixel)} pixels.`,
+    );
   }
   if (whole.layers.length + whole.markers.length > 0 && pointCount + shapeCount === 0) {
-    warn("All of the data is outside the image. Leave out the center and zoom to fit it.");
+    warnings.push("All of the data is outside the image. Leave out the center and zoom to fit it.");
   }
-  const request = { style: whole.style, overlays: overlaysOf(layers), center, zoom };
-  return staticImage(mapbox, { ...request, ...options }, warn);
+  const request = { style: whole.style, overlays: overlaysOf(layers), center, zoom, ...options };
+  return { request, warnings };
 }
 
 function smallPins({ points, look }: Layer): Marker[] {
