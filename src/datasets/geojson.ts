@@ -38,9 +38,10 @@ export function positionFault([x, y]: Position, maxLongitude = 180): string | un
     : `longitude ${x} is outside -180 to 180`;
 }
 
-const LONGITUDE_KEYS = ["longitude", "lng", "lon"];
-const LATITUDE_KEYS = ["latitude", "lat"];
-const POSITION_KEYS = new Set([...LONGITUDE_KEYS, ...LATITUDE_KEYS]);
+const POSITION_KEYS = new Set(["longitude", "lng", "lon", "latitude", "lat"]);
+
+/** Shared by bare points, of which there may be a million. */
+const NO_PROPERTIES = Object.freeze({});
 
 type Fields = Record<string, unknown>;
 
@@ -81,10 +82,11 @@ class Reader {
         geometry: geometry ? this.#at("geometry", () => this.#geometry(geometry)) : null,
         properties: isFields(properties) ? this.#properties(properties) : {},
       });
-    } else if (LATITUDE_KEYS.some((key) => key in value)) {
-      const properties: Fields = {};
-      for (const key in value) if (!POSITION_KEYS.has(key)) properties[key] = value[key];
-      this.features.push(feature(point(this.#point(value)), this.#properties(properties)));
+    } else if ("latitude" in value || "lat" in value) {
+      let others: Fields | undefined;
+      for (const key in value) if (!POSITION_KEYS.has(key)) (others ??= {})[key] = value[key];
+      const properties = others ? this.#properties(others) : NO_PROPERTIES;
+      this.features.push(feature(point(this.#point(value)), properties));
     } else {
       this.features.push(feature(this.#geometry(value)));
     }

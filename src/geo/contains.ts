@@ -20,38 +20,54 @@ export function indexBoxes(boxes: Box[]): (...box: Box) => number[] {
   return (west, south, east, north) => index.search(west, south, east, north);
 }
 
-/** Places points against a plane ring, by counting the edges that a ray to the east crosses. */
+/** Places points against a plane ring. Build it once for many points. */
 export function ringLocator(ring: Line): (x: number, y: number) => Place {
   // Edges are filed under bands of latitude, each as high as the mean edge.
-  const [, south, , north] = extentOf(ring);
+  const [west, south, east, north] = extentOf(ring);
   let climb = 0;
   for (let i = 1; i < ring.length; i++) climb += Math.abs(ring[i]![1] - ring[i - 1]![1]);
   const bandOf = (y: number): number => Math.floor((y - south) / climb * ring.length) || 0;
   const bands = Array.from({ length: bandOf(north) + 1 }, (): number[] => []);
+  // Each band has 32 cells, and a bit for each that an edge may touch.
+  const cellOf = (x: number): number =>
+    Math.max(0, Math.min(31, Math.floor((x - west) / (east - west) * 32) || 0));
+  const touched = new Int32Array(bands.length);
   for (let i = 1; i < ring.length; i++) {
     const a = ring[i - 1]!, b = ring[i]!;
+    const cells = -1 << cellOf(Math.min(a[0], b[0]) - ON_EDGE) &
+      -1 >>> 31 - cellOf(Math.max(a[0], b[0]) + ON_EDGE);
     const last = bandOf(Math.max(a[1], b[1]));
     for (let band = bandOf(Math.min(a[1], b[1])); band <= last; band++) {
       bands[band]!.push(a[0], a[1], b[0], b[1]);
+      touched[band]! |= cells;
     }
   }
 
+  // One answer holds for the whole of a cell that no edge touches.
+  const known = new Map<number, Place>();
   return (x, y) => {
-    const edges = bands[bandOf(y)] ?? [];
-    let winding = 0;
-    for (let i = 0; i < edges.length; i += 4) {
-      const ax = edges[i]!, ay = edges[i + 1]!, bx = edges[i + 2]!, by = edges[i + 3]!;
-      if ((ay - y) * (by - y) > 0) continue;
-      if (ay === by) {
-        if ((ax - x) * (bx - x) <= 0) return "edge";
-        continue;
-      }
-      const ahead = ax + (y - ay) / (by - ay) * (bx - ax) - x;
-      if (Math.abs(ahead) <= ON_EDGE) return "edge";
-      if (ahead > 0 && ay > y !== by > y) winding += Math.sign(by - ay);
-    }
-    return winding ? "inside" : "outside";
+    if (y < south || y > north) return "outside";
+    const band = bandOf(y), cell = cellOf(x);
+    const cast = (): Place => castRay(bands[band]!, x, y);
+    return touched[band]! & 1 << cell ? cast() : known.getOrInsertComputed(band * 32 + cell, cast);
   };
+}
+
+/** Counts the edges, each four numbers, that a ray to the east crosses. */
+function castRay(edges: number[], x: number, y: number): Place {
+  let winding = 0;
+  for (let i = 0; i < edges.length; i += 4) {
+    const ax = edges[i]!, ay = edges[i + 1]!, bx = edges[i + 2]!, by = edges[i + 3]!;
+    if ((ay - y) * (by - y) > 0) continue;
+    if (ay === by) {
+      if ((ax - x) * (bx - x) <= 0) return "edge";
+      continue;
+    }
+    const ahead = ax + (y - ay) / (by - ay) * (bx - ax) - x;
+    if (Math.abs(ahead) <= ON_EDGE) return "edge";
+    if (ahead > 0 && ay > y !== by > y) winding += Math.sign(by - ay);
+  }
+  return winding ? "inside" : "outside";
 }
 
 /** The multiples of 360 that bring some of an unwrapped box into the range -180 to 180. */
@@ -96,7 +112,7 @@ export function zoneFinder(zones: Polygon[][]): (point: Position) => number[] {
       if (ring.isHole && place === "inside") excluded = ring.shell;
       if (!ring.isHole && place !== "outside") found.push(ring.zone);
     }
-    return found.toReversed();
+    return found.reverse();
   };
 }
 
@@ -106,16 +122,20 @@ export function containment(polygons: Polygon[]): (point: Position) => boolean {
   return (point) => zonesAt(point).length > 0;
 }
 
-/** For each point, the zones that hold it. */
-export function zonesOf(points: Position[], zones: Polygon[][]): number[][] {
+/** The indexes of the points that each zone holds. */
+export function pointsByZone(points: Position[], zones: Polygon[][]): number[][] {
   const zonesAt = zoneFinder(zones);
+  const members = zones.map((): number[] => []);
   let matches = 0;
-  return points.map((point) => {
+  points.forEach((point, index) => {
     checkpoint();
-    const found = zonesAt(point);
-    if ((matches += found.length) <= MAX_MATCHES) return found;
-    throw new ToolError(
-      `Points fall in zones over ${MAX_MATCHES} times. Merge the zones with union_tool first.`,
-    );
+    for (const zone of zonesAt(point)) {
+      members[zone]!.push(index);
+      if (++matches <= MAX_MATCHES) continue;
+      throw new ToolError(
+        `Points fall in zones over ${MAX_MATCHES} times. Merge the zones with union_tool first.`,
+      );
+    }
   });
+  return members;
 }

@@ -16,10 +16,10 @@ export const JOBS = {
   nearestOnLines: async () => (await import("../geo/line.ts")).nearestOnLines,
   nearestPoints: async () => (await import("../geo/sphere.ts")).nearestPoints,
   parseData: async () => (await import("../datasets/formats/parse.ts")).parseData,
+  pointsByZone: async () => (await import("../geo/contains.ts")).pointsByZone,
   simplify: async () => (await import("../geo/topology.ts")).simplify,
   sortOrder: async () => (await import("../datasets/query.ts")).sortOrder,
   union: async () => (await import("../geo/overlay.ts")).union,
-  zonesOf: async () => (await import("../geo/contains.ts")).zonesOf,
 };
 
 export type JobName = keyof typeof JOBS;

@@ -1,3 +1,6 @@
+import { bundle } from "../../.ci/bundle.ts";
+import { permissionFlags } from "../../src/cli/permissions.ts";
+import { emptyFolder } from "../package/smoke.ts";
 import { type Command, median, ours, peer, report, start } from "./harness.ts";
 
 const RUNS = 11;
@@ -14,7 +17,19 @@ async function launch(command: Command) {
   return { listed, megabytes, firstCall: performance.now() - called, tools };
 }
 
-const servers = { "The peer": peer(), "From source": ours() };
+using folder = emptyFolder();
+await bundle(folder.path);
+const servers: Record<string, Command> = {
+  "The peer": peer(),
+  "From source": ours(),
+  "The bundle": [
+    Deno.execPath(),
+    "run",
+    "--no-config",
+    ...permissionFlags(),
+    `${folder.path}/main.js`,
+  ],
+};
 const runs = new Map(Object.keys(servers).map((name) => [name, []]));
 // Turn by turn, so that a busy moment costs each server alike.
 for (let run = 0; run < RUNS; run++) {

@@ -133,21 +133,30 @@ export const pointsWithinPolygonTool = defineTool({
   async run(args, context) {
     const points = await context.resolve.points(args.points, "points");
     const shaped = await context.resolve.polygons(args.polygon, "polygon");
-    const matches = await compute("zonesOf", [points.map(positionOf), polygonsOf(shaped)], context);
+    const positions = points.map(positionOf);
+    const members = await compute("pointsByZone", [positions, polygonsOf(shaped)], context);
 
     const labels = shaped.map(({ feature }, i) => labelOf(feature, i));
     const uses = Map.groupBy(labels, (label) => label);
     const zones = labels.map((label, i) => ({
       name: uses.get(label)!.length > 1 ? `${label} #${i + 1}` : label,
-      count: 0,
+      count: members[i]!.length,
     }));
+    // Points in one zone, as most are, share one list of names.
+    const namesAt = Array<string[] | undefined>(points.length).fill(undefined);
+    zones.forEach(({ name }, zone) => {
+      const alone = [name];
+      for (const index of members[zone]!) {
+        const names = namesAt[index];
+        if (names && names.length > 1) names.push(name);
+        else namesAt[index] = names?.concat(name) ?? alone;
+      }
+    });
     const key = zones.length > 1 ? freeKey(points, "zones") : undefined;
     const inside: PointFeature[] = [], outside: PointFeature[] = [];
     points.forEach((source, i) => {
-      if (matches[i]!.length === 0) return outside.push(source);
-      for (const zone of matches[i]!) zones[zone]!.count++;
-      const names = key ? matches[i]!.map((zone) => zones[zone]!.name) : undefined;
-      inside.push(key ? tagged(source, key, names) : source);
+      if (!namesAt[i]) outside.push(source);
+      else inside.push(key ? tagged(source, key, namesAt[i]) : source);
     });
     const listed = inside.length > MOST_LISTED ? inside.slice(0, SAMPLE) : inside;
     if (listed !== inside) {
