@@ -180,11 +180,10 @@ const overlap = {
   origins: [townHall.name, station.name],
   minutes: 10,
   async run(call: Call) {
-    const refs = [];
-    for (const coordinates of this.origins) {
+    const refs = await Promise.all(this.origins.map(async (coordinates) => {
       const args = { coordinates, profile: "mapbox/cycling", contours_minutes: [this.minutes] };
-      refs.push((await call("isochrone_tool", args)).ref);
-    }
+      return (await call("isochrone_tool", args)).ref;
+    }));
     return (await call("intersect_tool", { polygon1: refs[0], polygon2: refs[1] })).area;
   },
   /** Counts the junctions that both reach. An isochrone's outline stands a little beyond them. */
