@@ -25,7 +25,7 @@ for (const page of ["README.md", "CHANGELOG.md", ...pages]) {
     }
 
     const toolbox = new Toolbox({ resourceFallback: true });
-    const examples = ["some_tool", "count_tool", "call_tool"];
+    const examples = ["some_tool", "count_tool", "call_tool", "execute_tool"];
     const tools = (text.match(/\b[a-z]\w*_tool\b/g) ?? []).filter((n) => !examples.includes(n));
     assert.deepEqual(tools.filter((name) => !toolbox.has(name)), []);
 

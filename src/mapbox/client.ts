@@ -70,7 +70,9 @@ export class Mapbox {
     if (parsed.success) return parsed.data;
     // The navigation APIs report failures under HTTP 200.
     const { code, message } = Object(body);
-    if (message || (code && code !== "Ok")) throw describeFailure(request.api, 200, body);
+    if (message || (code && code !== "Ok")) {
+      throw describeFailure(request.api, 200, body, request.coordinates);
+    }
     throw unreadable(request.api, reply.headers.get("content-type") ?? "");
   }
 

@@ -1,5 +1,7 @@
 import { ToolError } from "../errors.ts";
-import { clip, join } from "../format.ts";
+import { clip, formatMeters, formatPosition, join } from "../format.ts";
+import { nearestPoints } from "../geo/sphere.ts";
+import type { Position } from "../geo/types.ts";
 import type { Api } from "./apis.ts";
 import { redact } from "../token.ts";
 
@@ -32,7 +34,12 @@ const ADVICE_BY_CODE: Record<string, string> = {
 };
 
 /** Explains a failed response. A body that is not JSON is never repeated. */
-export function describeFailure(api: Api, status: number, body: unknown): MapboxError {
+export function describeFailure(
+  api: Api,
+  status: number,
+  body: unknown,
+  points: Position[] = [],
+): MapboxError {
   const { code, message, error } = Object(body) as Record<string, unknown>;
   const text = (value: unknown): string | undefined =>
     typeof value === "string" ? clip(redact(value), 300) : undefined;
@@ -41,10 +48,22 @@ export function describeFailure(api: Api, status: number, body: unknown): Mapbox
     (status >= 400 && status < 500 ? "Correct the arguments and try again." : "Try again shortly.");
   const what = status === 200 ? "gave no result" : `answered HTTP ${status}`;
   return new MapboxError(
-    `The Mapbox ${api} API ${what}${reason && ` (${reason})`}. ${advice}`,
+    `The Mapbox ${api} API ${what}${reason && ` (${reason})`}. ${advice}${
+      code === "NoSegment" ? remotest(points) : ""
+    }`,
     status,
     text(code),
   );
+}
+
+/** Mapbox does not say which point is off the road. It is nearly always one far from the rest. */
+function remotest(points: Position[]): string {
+  if (points.length < 3) return "";
+  const gaps = points.map((point) => nearestPoints(points, point, 2)[1]!.metres);
+  const widest = Math.max(...gaps);
+  if (widest < 1_000) return "";
+  const position = formatPosition(points[gaps.indexOf(widest)]!);
+  return ` The likeliest is ${position}, ${formatMeters(widest)} from the nearest other.`;
 }
 
 export function rateLimited(api: Api, resetMs: number | undefined): MapboxError {

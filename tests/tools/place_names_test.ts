@@ -87,3 +87,14 @@ testInTown("names count towards the budget before any is looked up", async (mcp,
   assertIncludes(message, "needs 4 Mapbox requests, over the limit of 3", "--max-requests");
   assert.deepEqual(api.requests, []);
 }, { maxRequests: 3 });
+
+testInTown("among many stops, the one that is off the road is pointed out", async (mcp) => {
+  for (const count of [5, 30]) {
+    const coordinates = town.addresses.slice(0, count).map(({ position }) => position)
+      .with(3, town.openSea);
+    for (const name of [DIRECTIONS, "matrix_tool", "optimization_tool"]) {
+      const { content } = await mcp.client.callTool({ name, arguments: { coordinates } });
+      assertIncludes(content[0].text, `The likeliest is [${town.openSea.join(", ")}], 5`);
+    }
+  }
+});
