@@ -74,7 +74,7 @@ export function lineLength(line: Line): number {
 
 /** The `k` points closest to the target, closest first. Ties keep their order. */
 export function nearestPoints(
-  points: Position[],
+  points: readonly Position[],
   target: Position,
   k: number,
 ): { index: number; metres: number }[] {

@@ -38,7 +38,7 @@ export function describeFailure(
   api: Api,
   status: number,
   body: unknown,
-  points: Position[] = [],
+  points: readonly Position[] = [],
 ): MapboxError {
   const { code, message, error } = Object(body) as Record<string, unknown>;
   const text = (value: unknown): string | undefined =>
@@ -57,7 +57,7 @@ export function describeFailure(
 }
 
 /** Mapbox does not say which point is off the road. It is nearly always one far from the rest. */
-function remotest(points: Position[]): string {
+function remotest(points: readonly Position[]): string {
   if (points.length < 3) return "";
   const gaps = points.map((point) => nearestPoints(points, point, 2)[1]!.metres);
   const widest = Math.max(...gaps);
