@@ -15,6 +15,11 @@ export { runStdio } from "./mcp/stdio.ts";
 export type { Settings, Toolset } from "./settings.ts";
 export type { Caller } from "./tools/context.ts";
 export type { ToolListing } from "./tools/schema.ts";
-export { defineTool } from "./tools/tool.ts";
-export type { Answer, Tool, ToolContext, ToolResult } from "./tools/tool.ts";
+export {
+  type Answer,
+  defineTool,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+} from "./tools/tool.ts";
 export { Toolbox, type ToolboxOptions } from "./tools/toolbox.ts";

@@ -24,12 +24,21 @@ export type { ModelSettings, RoleOptions, Specialist } from "./role.ts";
 export type { McpServer } from "./tools/mcp.ts";
 export type { RateLimit, ToolPolicy } from "./tools/policy.ts";
 export { ToolRegistry } from "./tools/registry.ts";
-export { defineTool } from "./tools/tool.ts";
-export type { AgentTool, CallContext, ToolDefinition, ToolSpec } from "./tools/tool.ts";
+export {
+  type AgentTool,
+  type CallContext,
+  defineTool,
+  type ToolDefinition,
+  type ToolSpec,
+} from "./tools/tool.ts";
 
 export { requireApproval } from "./guardrails/approval.ts";
-export { Blocked } from "./guardrails/guardrail.ts";
-export type { GuardContext, GuardedCall, Guardrail } from "./guardrails/guardrail.ts";
+export {
+  Blocked,
+  type GuardContext,
+  type GuardedCall,
+  type Guardrail,
+} from "./guardrails/guardrail.ts";
 export { blockKeywords } from "./guardrails/keywords.ts";
 export { type PiiKind, type PiiOptions, scrubPii } from "./guardrails/pii.ts";
 
@@ -42,7 +51,11 @@ export type { ConversationStore, Lease } from "./conversations/store.ts";
 export { memoryIndex } from "./search/memory.ts";
 export { type PineconeClient, pineconeIndex } from "./search/pinecone.ts";
 export { type QdrantClient, qdrantIndex } from "./search/qdrant.ts";
-export { SemanticSearch } from "./search/search.ts";
-export type { SearchHit, SearchOptions, SearchScope } from "./search/search.ts";
+export {
+  type SearchHit,
+  type SearchOptions,
+  type SearchScope,
+  SemanticSearch,
+} from "./search/search.ts";
 export { type FeatureExtractor, transformersEmbedding } from "./search/transformers.ts";
 export type * from "./search/vector_index.ts";

@@ -1,8 +1,16 @@
 import { ToolError } from "../errors.ts";
 import { mend } from "./overlay.ts";
 import type { Parts } from "./parts.ts";
-import { distance, dot, midpoint, RADIANS, toPosition, toVector, type Vector } from "./sphere.ts";
-import { EARTH_RADIUS } from "./sphere.ts";
+import {
+  distance,
+  dot,
+  EARTH_RADIUS,
+  midpoint,
+  RADIANS,
+  toPosition,
+  toVector,
+  type Vector,
+} from "./sphere.ts";
 import type { Line, Position } from "./types.ts";
 import { sweptArea, unwrapRing } from "./unwrap.ts";
 

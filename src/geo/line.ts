@@ -1,5 +1,14 @@
-import { bearing, cross, destination, distance, dot, lineLength } from "./sphere.ts";
-import { toPosition, toVector, type Vector } from "./sphere.ts";
+import {
+  bearing,
+  cross,
+  destination,
+  distance,
+  dot,
+  lineLength,
+  toPosition,
+  toVector,
+  type Vector,
+} from "./sphere.ts";
 import type { Line, Position } from "./types.ts";
 
 export interface LinePoint {

@@ -1,8 +1,7 @@
 // Curves at a true distance from a line, drawn on the sphere itself: no projection distorts them.
 
 import { side } from "./crossings.ts";
-import { bearing, destination, EARTH_RADIUS, midpoint, RADIANS } from "./sphere.ts";
-import { wrapLongitude } from "./sphere.ts";
+import { bearing, destination, EARTH_RADIUS, midpoint, RADIANS, wrapLongitude } from "./sphere.ts";
 import type { Line, Position } from "./types.ts";
 
 export const METRES_PER_DEGREE = EARTH_RADIUS * RADIANS;

@@ -4,8 +4,14 @@ import { encodePolyline } from "../geo/polyline.ts";
 import type { Line, Polygon } from "../geo/types.ts";
 import { lonLat } from "../mapbox/request.ts";
 import { type ImageRequest, MAX_OVERLAYS, OVERLAY_ROOM } from "../mapbox/static_image.ts";
-import { countPoints, countShapes, keepLargest, limitMarkers } from "./reduce.ts";
-import { mergePoints, simplifyUntil } from "./reduce.ts";
+import {
+  countPoints,
+  countShapes,
+  keepLargest,
+  limitMarkers,
+  mergePoints,
+  simplifyUntil,
+} from "./reduce.ts";
 import type { Layer, Look, Marker, Scene } from "./scene.ts";
 import { crop, type Size, viewportOf } from "./viewport.ts";
 

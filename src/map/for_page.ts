@@ -2,8 +2,14 @@ import { ToolError } from "../errors.ts";
 import { formatMeters } from "../format.ts";
 import { EARTH_RADIUS, RADIANS } from "../geo/sphere.ts";
 import { isHeading } from "./layers.ts";
-import { countPoints, countShapes, keepLargest, limitMarkers } from "./reduce.ts";
-import { mergePoints, simplifyUntil } from "./reduce.ts";
+import {
+  countPoints,
+  countShapes,
+  keepLargest,
+  limitMarkers,
+  mergePoints,
+  simplifyUntil,
+} from "./reduce.ts";
 import type { Layer, Part, Scene } from "./scene.ts";
 
 /** Some clients refuse a result of 1 MB. */

@@ -4,8 +4,11 @@ import { readDataTool } from "./data/read.ts";
 import { areaTool, bboxTool, centroidTool, lengthTool } from "./geometry/measure.ts";
 import { convexTool, differenceTool, intersectTool, unionTool } from "./geometry/overlay.ts";
 import { bearingTool, destinationTool, distanceTool, midpointTool } from "./geometry/points.ts";
-import { nearestPointOnLineTool, nearestPointTool } from "./geometry/proximity.ts";
-import { pointsWithinPolygonTool } from "./geometry/proximity.ts";
+import {
+  nearestPointOnLineTool,
+  nearestPointTool,
+  pointsWithinPolygonTool,
+} from "./geometry/proximity.ts";
 import { bufferTool, simplifyTool } from "./geometry/reshape.ts";
 import { renderMapTool } from "./maps/render_map.ts";
 import { staticMapImageTool } from "./maps/static_map_image.ts";

@@ -40,10 +40,10 @@ export function geometryListArg(depth: number): z.ZodType<unknown> {
   return advertised({ anyOf: [STRING, OBJECT, arrayOf(item)] });
 }
 
-/** For tools that the peer lacks, which need no prefix. */
+/** For tools with no namesake in `@mapbox/mcp-server`, which need no prefix. */
 export const plainProfileArg = z.enum(PROFILES);
 
-/** Advertised with the `mapbox/` prefix, as the peer has it, and read without it. */
+/** Advertised with the `mapbox/` prefix, as `@mapbox/mcp-server` has it, and read without it. */
 export function profileArg(fallback: Profile): z.ZodType<Profile> {
   return z.enum(PROFILES.map((profile) => `mapbox/${profile}`))
     .default(`mapbox/${fallback}`)

@@ -7,8 +7,16 @@ import { containment } from "../../src/geo/contains.ts";
 import { hull } from "../../src/geo/hull.ts";
 import { areas, clip, union } from "../../src/geo/overlay.ts";
 import { destination, distance, EARTH_RADIUS } from "../../src/geo/sphere.ts";
-import { anywhere, assertClose, assertValid, between, holds } from "./arbitraries.ts";
-import { midLatitudes, radii, size } from "./arbitraries.ts";
+import {
+  anywhere,
+  assertClose,
+  assertValid,
+  between,
+  holds,
+  midLatitudes,
+  radii,
+  size,
+} from "./arbitraries.ts";
 import { box, circle, countries, mapPositions, randomFrom, rotate, star } from "./scenes.ts";
 
 const EARTH = 4 * Math.PI * EARTH_RADIUS ** 2;

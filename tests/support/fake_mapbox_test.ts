@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
-import { makeToken, PUBLIC_TOKEN, startFakeMapbox, TOKEN, town } from "./fake_mapbox.ts";
-import type { FakeMapbox, Position } from "./fake_mapbox.ts";
+import {
+  type FakeMapbox,
+  makeToken,
+  type Position,
+  PUBLIC_TOKEN,
+  startFakeMapbox,
+  TOKEN,
+  town,
+} from "./fake_mapbox.ts";
 import { encodePolyline } from "./mapbox/plane.ts";
 
 const { center, landmarks } = town;

@@ -2,8 +2,12 @@
 
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StreamableHTTPClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { createHttpHandler, type HttpOptions, Toolbox } from "../../src/mod.ts";
-import type { ToolboxOptions } from "../../src/mod.ts";
+import {
+  createHttpHandler,
+  type HttpOptions,
+  Toolbox,
+  type ToolboxOptions,
+} from "../../src/mod.ts";
 import { background } from "./background.ts";
 import { type ClientOptions, open } from "./client.ts";
 import { makeToken, startFakeMapbox, TOKEN } from "./fake_mapbox.ts";

@@ -1,5 +1,13 @@
-import { HANDOFF_KEY, REFS, refsIn, REPLAY_PREFIX } from "../handoff.ts";
-import type { Handoff, PageRequest, Replay, Step } from "../handoff.ts";
+import {
+  type Handoff,
+  HANDOFF_KEY,
+  type PageRequest,
+  REFS,
+  refsIn,
+  type Replay,
+  REPLAY_PREFIX,
+  type Step,
+} from "../handoff.ts";
 import { callTool, type Result } from "./host.ts";
 
 /** Gets a call's scene or image: from its result where the host kept them, else from the server. */

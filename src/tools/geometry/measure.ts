@@ -5,8 +5,21 @@ import { lineLength } from "../../geo/sphere.ts";
 import { compute } from "../../worker/pool.ts";
 import { geometryArg, lonLatOutput, record, toLonLat } from "../fields.ts";
 import { defineTool } from "../tool.ts";
-import { areaUnitsArg, dataset, filled, formatArea, freeKey, inAreaUnits } from "./common.ts";
-import { inUnits, labelOf, located, OFFLINE, polygonsOf, tagged, unitsArg } from "./common.ts";
+import {
+  areaUnitsArg,
+  dataset,
+  filled,
+  formatArea,
+  freeKey,
+  inAreaUnits,
+  inUnits,
+  labelOf,
+  located,
+  OFFLINE,
+  polygonsOf,
+  tagged,
+  unitsArg,
+} from "./common.ts";
 import { formatLonLat } from "./points.ts";
 
 export const lengthTool = defineTool({

@@ -7,8 +7,17 @@ import type { Feature } from "../../geo/types.ts";
 import { compute } from "../../worker/pool.ts";
 import { advertised, geometryArg, geometryListArg, pointsArg } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
-import { type Area, areaUnitsArg, dataset, formatArea, inAreaUnits, OFFLINE } from "./common.ts";
-import { polygonsOf, reshaped, toGeometry } from "./common.ts";
+import {
+  type Area,
+  areaUnitsArg,
+  dataset,
+  formatArea,
+  inAreaUnits,
+  OFFLINE,
+  polygonsOf,
+  reshaped,
+  toGeometry,
+} from "./common.ts";
 
 const shapeOutput = z.object({
   geometry: advertised<Area | null>({ anyOf: [{ type: "object" }, { type: "null" }] }).optional(),

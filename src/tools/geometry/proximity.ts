@@ -3,12 +3,27 @@ import { join, sum } from "../../format.ts";
 import { point } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
 import { compute } from "../../worker/pool.ts";
-import { geometryArg, type LonLat, lonLatOutput, pointArg, pointsArg } from "../fields.ts";
-import { record, toLonLat } from "../fields.ts";
+import {
+  geometryArg,
+  type LonLat,
+  lonLatOutput,
+  pointArg,
+  pointsArg,
+  record,
+  toLonLat,
+} from "../fields.ts";
 import { nameOf, type PointFeature } from "../resolve.ts";
 import { defineTool } from "../tool.ts";
-import { dataset, freeKey, inUnits, labelOf, OFFLINE, polygonsOf } from "./common.ts";
-import { tagged, unitsArg } from "./common.ts";
+import {
+  dataset,
+  freeKey,
+  inUnits,
+  labelOf,
+  OFFLINE,
+  polygonsOf,
+  tagged,
+  unitsArg,
+} from "./common.ts";
 import { formatLonLat } from "./points.ts";
 
 interface Row extends LonLat {

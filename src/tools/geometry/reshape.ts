@@ -6,8 +6,18 @@ import type { Geometry } from "../../geo/types.ts";
 import { compute } from "../../worker/pool.ts";
 import { advertised, geometryArg } from "../fields.ts";
 import { defineTool } from "../tool.ts";
-import { dataset, filled, formatArea, inAreaUnits, located, OFFLINE } from "./common.ts";
-import { reshaped, toGeometry, toMeters, unitsArg } from "./common.ts";
+import {
+  dataset,
+  filled,
+  formatArea,
+  inAreaUnits,
+  located,
+  OFFLINE,
+  reshaped,
+  toGeometry,
+  toMeters,
+  unitsArg,
+} from "./common.ts";
 
 /** Beyond this a buffer may reach both poles. */
 const MAX_BUFFER_KM = 9_000;

@@ -8,8 +8,15 @@ import { count, join } from "../../format.ts";
 import { countVertices, partsOf } from "../../geo/parts.ts";
 import { colorName, toHex } from "../../map/colors.ts";
 import type { ImageOptions } from "../../map/for_image.ts";
-import { HANDOFF_KEY, PAGE_URIS, refsIn, REPLAY_PREFIX } from "../../map/handoff.ts";
-import type { Handoff, Replay, Step } from "../../map/handoff.ts";
+import {
+  type Handoff,
+  HANDOFF_KEY,
+  PAGE_URIS,
+  refsIn,
+  type Replay,
+  REPLAY_PREFIX,
+  type Step,
+} from "../../map/handoff.ts";
 import type { Scene } from "../../map/scene.ts";
 import { publicToken } from "../../mapbox/public_token.ts";
 import { staticImage } from "../../mapbox/static_image.ts";
