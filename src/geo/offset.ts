@@ -1,7 +1,15 @@
 // Curves at a true distance from a line, drawn on the sphere itself: no projection distorts them.
 
 import { side } from "./crossings.ts";
-import { bearing, destination, EARTH_RADIUS, midpoint, RADIANS, wrapLongitude } from "./sphere.ts";
+import {
+  bearing,
+  circle,
+  destination,
+  EARTH_RADIUS,
+  midpoint,
+  RADIANS,
+  wrapLongitude,
+} from "./sphere.ts";
 import type { Line, Position } from "./types.ts";
 
 export const METRES_PER_DEGREE = EARTH_RADIUS * RADIANS;
@@ -71,20 +79,18 @@ export function offsetCurve(corners: Line, metres: number): Line {
     // Degrees turned away from the curve's side. A line's end turns right round.
     let turn = wrapLongitude(hand * (start - bearing(corner, after)) - 90);
     if (Math.abs(turn) > 179.999) turn = corners.length === 1 ? 360 : 180;
-    const add = (turned: number, reach = radius) =>
-      curve.push(destination(corner, reach, start - hand * turned));
 
+    const isRound = turn > ARC_STEP / 2;
     const overlap = radius * Math.tan(-turn / 2 * RADIANS);
-    if (turn > ARC_STEP / 2) {
-      const steps = Math.ceil(turn / ARC_STEP);
-      for (let step = 0; step <= steps; step++) add(turn * step / steps);
-    } else if (
+    if (
+      !isRound &&
       2 * overlap <= Math.min(roughDistance(before, corner), roughDistance(corner, after))
     ) {
-      add(turn / 2, radius / Math.cos(turn / 2 * RADIANS));
+      const mitre = radius / Math.cos(turn / 2 * RADIANS);
+      curve.push(destination(corner, mitre, start - hand * turn / 2));
     } else {
-      add(0);
-      add(turn);
+      const at = circle(corner, radius), steps = isRound ? Math.ceil(turn / ARC_STEP) : 1;
+      for (let step = 0; step <= steps; step++) curve.push(at(start - hand * turn * step / steps));
     }
   });
   return densify([...curve, curve[0]!], "arcs", toleranceFor(radius));

@@ -52,13 +52,21 @@ export function bearing(a: Position, b: Position): number {
   return (Math.atan2(east, north) / RADIANS + 360) % 360;
 }
 
-export function destination(origin: Position, metres: number, bearing: number): Position {
+/** The circle of so many metres round a centre, as the position at each bearing. */
+export function circle(centre: Position, metres: number): (bearing: number) => Position {
   const ahead = Math.cos(metres / EARTH_RADIUS), aside = Math.sin(metres / EARTH_RADIUS);
-  const sin = Math.sin(origin[1] * RADIANS), cos = Math.cos(origin[1] * RADIANS);
-  const north = aside * Math.cos(bearing * RADIANS), east = aside * Math.sin(bearing * RADIANS);
-  // With a vector, unlike the textbook's arcsine, precision holds at the poles.
-  const arrival = toPosition([ahead * cos - north * sin, east, ahead * sin + north * cos]);
-  return [wrapLongitude(origin[0] + arrival[0]), arrival[1]];
+  const sin = Math.sin(centre[1] * RADIANS), cos = Math.cos(centre[1] * RADIANS);
+  return (bearing) => {
+    const north = aside * Math.cos(bearing * RADIANS), east = aside * Math.sin(bearing * RADIANS);
+    // With a vector, unlike the textbook's arcsine, precision holds at the poles.
+    const arrival = toPosition([ahead * cos - north * sin, east, ahead * sin + north * cos]);
+    arrival[0] = wrapLongitude(centre[0] + arrival[0]);
+    return arrival;
+  };
+}
+
+export function destination(origin: Position, metres: number, bearing: number): Position {
+  return circle(origin, metres)(bearing);
 }
 
 export function midpoint(a: Position, b: Position): Position {
@@ -80,8 +88,6 @@ export function nearestPoints(
 ): { index: number; metres: number }[] {
   const all = points.map((point, index) => ({ index, metres: distance(point, target) }));
   const limit = Float64Array.from(all, ({ metres }) => metres).sort()[k - 1] ?? Infinity;
-  return all.filter(({ metres }) => metres <= limit).sort((a, b) => a.metres - b.metres).slice(
-    0,
-    k,
-  );
+  const closest = all.filter(({ metres }) => metres <= limit);
+  return closest.sort((a, b) => a.metres - b.metres).slice(0, k);
 }
