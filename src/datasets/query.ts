@@ -14,13 +14,14 @@ const LOCAL_DATE = /^\d\d?([./ -])(\d\d?|[a-z]{3,9})\1\d{2,4}\b/i;
 
 const collator = new Intl.Collator("en", { numeric: true, sensitivity: "accent" });
 
-function toText(value: unknown): string {
+/** A value as filters compare it. */
+export function toText(value: unknown): string {
   return (typeof value === "object" ? JSON.stringify(value) : String(value)).normalize()
     .toLowerCase();
 }
 
 /** The values as numbers, with NaN for any that is not one. Undefined for a column of text. */
-function toNumbers(values: unknown[], column: string): number[] | undefined {
+export function toNumbers(values: unknown[], column: string): number[] | undefined {
   const texts = values.filter((value) => typeof value === "string" && !isBlank(value)) as string[];
   const unitOf = (text = ""): string | undefined =>
     AMOUNT.test(text) ? text.replace(AMOUNT, "$1$3") : undefined;
@@ -58,7 +59,7 @@ function wantedNumber(text: string): number {
   return Number.isNaN(number) ? parseNumber(text, "comma") : number;
 }
 
-/** Whether each value passes. With nothing wanted, = and != test for an empty cell. */
+/** Whether each value passes. A list equals each item. With nothing wanted, = tests for empty. */
 export function matches(
   values: unknown[],
   { column, op, value: wanted }: { column: string; op: Operator; value?: string },
@@ -72,9 +73,11 @@ export function matches(
   const [text, number] = [toText(wanted), wantedNumber(wanted)];
   if (op === "contains") return values.map((value) => toText(value ?? "").includes(text));
   if (isEquality) {
-    return values.map((value) =>
-      (typeof value === "number" ? value === number : toText(value ?? "") === text) === (op === "=")
-    );
+    const equals = (value: unknown): boolean =>
+      typeof value === "number"
+        ? value === number
+        : (Array.isArray(value) && value.some(equals)) || toText(value ?? "") === text;
+    return values.map((value) => equals(value) === (op === "="));
   }
 
   const passes = (order: number): boolean =>
@@ -87,11 +90,19 @@ export function matches(
   if (Number.isNaN(number)) {
     throw new ToolError(`${column} holds numbers, and ${quote(wanted)} is not one.`);
   }
-  const odd = values.filter((value, index) => Number.isNaN(numbers[index]) && !isBlank(value));
-  if (odd.length > 0) {
-    warn(`Left out ${count(odd.length, "row")} whose ${column} is no number: ${quote(odd[0])}.`);
-  }
+  warnOfNonNumbers(values, numbers, column, warn);
   return numbers.map((value) => passes(value - number));
+}
+
+export function warnOfNonNumbers(
+  values: unknown[],
+  numbers: number[],
+  column: string,
+  warn: (message: string) => void,
+): void {
+  const odd = values.filter((value, index) => Number.isNaN(numbers[index]) && !isBlank(value));
+  if (odd.length === 0) return;
+  warn(`Left out ${count(odd.length, "row")} whose ${column} is no number: ${quote(odd[0])}.`);
 }
 
 /** The indexes of the values in order. Ties keep their order, and empty cells come last. */

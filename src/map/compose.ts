@@ -21,7 +21,7 @@ export interface Request extends Partial<Drawing>, Pick<Scene, "style" | "config
 export function composeScene(request: Request): Scene {
   const { datasets, style, config } = request;
   const nextColor = palette();
-  const drawings = datasets.map((dataset) => drawDataset(dataset, nextColor));
+  const drawings = datasets.map((dataset) => drawDataset(dataset, nextColor, datasets));
   // Areas go under lines and lines under points, whatever the order of the refs.
   const height = ({ polygons, lines }: Layer): number => polygons.length ? 0 : lines.length ? 1 : 2;
   const layers = drawings.flatMap(({ layers }) => layers).sort((a, b) => height(a) - height(b))

@@ -1,6 +1,8 @@
 /** How each kind of result is drawn. */
 
+import { isDeepStrictEqual } from "node:util";
 import type { Dataset, DatasetKind } from "../datasets/dataset.ts";
+import { namer } from "../datasets/names.ts";
 import { formatMeters, formatSeconds, join } from "../format.ts";
 import { feature, partsOf } from "../geo/parts.ts";
 import type { Feature, Position } from "../geo/types.ts";
@@ -17,10 +19,10 @@ type Pin = Feature<{ type: "Point"; coordinates: Position }>;
 type Keyed = { layer: Layer; entry: LegendEntry };
 type Draw = (dataset: Dataset, nextColor: () => string) => Drawing;
 
-export function drawDataset(dataset: Dataset, nextColor: () => string): Drawing {
+export function drawDataset(dataset: Dataset, nextColor: () => string, all: Dataset[]): Drawing {
   const title = headingOf(dataset);
   const { layers, markers, legend } = DRAW[dataset.kind]({ ...dataset, title }, nextColor);
-  const shapes = backdropShapes(dataset, legend[0]?.color ?? NEUTRAL);
+  const shapes = backdropShapes(dataset, all, legend[0]?.color ?? NEUTRAL);
   return {
     layers: [...shapes.map(({ layer }) => layer), ...layers],
     markers: [...markers, ...backdropMarkers(dataset)],
@@ -78,9 +80,11 @@ const DRAW: Record<DatasetKind, Draw> = {
     const areZones = located.length > 1 && located.length <= PALETTE_SIZE &&
       located.every(({ geometry }) => geometry?.type.endsWith("Polygon"));
     if (!areZones) return plain(dataset, nextColor());
-    const zones = located.map((zone, index) =>
-      named(zone, simplestyle(zone)?.fill ?? nextColor(), `${dataset.title} ${index + 1}`)
-    );
+    const nameOf = namer(located);
+    const zones = located.map((zone, index) => {
+      const label = nameOf(zone) ?? `${dataset.title} ${index + 1}`;
+      return named(zone, simplestyle(zone)?.fill ?? nextColor(), label);
+    });
     const legend = zones.map(({ entry }) => entry);
     return { layers: zones.map(({ layer }) => layer), markers: [], legend };
   },
@@ -89,7 +93,7 @@ const DRAW: Record<DatasetKind, Draw> = {
 /** One colour throughout. A few points become numbered, listed markers. */
 function plain({ kind, features, title }: Dataset, color: string): Drawing {
   // A list of many nameless points, such as samples along a line, would tell nobody anything.
-  const isNameless = kind === "data" && !features.some(nameOf);
+  const isNameless = kind === "data" && !features.some(namer(features));
   const isListed = features.length <= (isNameless ? MOST_NAMELESS : MOST_NUMBERED);
   const markers = features.flatMap((feature, index) => {
     if (!isListed || !isPin(feature)) return [];
@@ -102,15 +106,9 @@ function plain({ kind, features, title }: Dataset, color: string): Drawing {
 }
 
 /** A feature with a colour and a legend entry of its own. */
-function named(feature: Feature, color: string, unnamed: string): Keyed {
+function named(feature: Feature, color: string, label: string): Keyed {
   const layer = layerOf([feature], { look: lookOf(color) });
-  return { layer, entry: { label: nameOf(feature) ?? unnamed, color } };
-}
-
-function nameOf({ properties }: Feature): string | undefined {
-  const [, name] = Object.entries(properties)
-    .find(([key, value]) => /^(name|title|label|zone|address)$/i.test(key) && value) ?? [];
-  return name === undefined ? undefined : String(name);
+  return { layer, entry: { label, color } };
 }
 
 /** An isochrone is an area, even where it was asked for as an outline. */
@@ -138,10 +136,16 @@ function measuresOf({ properties: { duration, distance } }: Feature): string {
 }
 
 /** One layer for each role: the area searched, the route followed, a raw trace, a user's zones. */
-function backdropShapes({ backdrop = [] }: Dataset, color: string): Keyed[] {
+function backdropShapes({ backdrop = [] }: Dataset, all: Dataset[], color: string): Keyed[] {
   const shapes = backdrop.filter((feature) => !isPin(feature));
+  // They are often on the map already, as a ref of their own.
+  const isDrawn = all.some(({ features }) =>
+    shapes.every(({ geometry }, i) => isDeepStrictEqual(geometry, features[i]?.geometry))
+  );
+  if (isDrawn) return [];
   const byRole = Map.groupBy(shapes, ({ properties: { role } }) => ROLES.find((r) => r === role));
   return Array.from(byRole, ([role, members]) => {
+    const nameOf = namer(members);
     const features = members.map((member) => feature(member.geometry, { name: nameOf(member) }));
     const label = features.length <= 3 && join(", ", ...features.map(nameOf)) || "Zones";
     if (role === "route" || role === "trace") {

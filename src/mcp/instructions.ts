@@ -7,10 +7,12 @@ const LINES = [
   "Coordinates are longitude first. Read each result's warnings.",
   "Tools that call Mapbox, such as directions_tool, take place names and addresses as points, " +
   "so do not search first. Check what a name resolved to.",
+  "Geometry tools, such as distance_tool, are offline and take no names: find the place with " +
+  "search_and_geocode_tool and pass its ref.",
   "For places within N minutes use reachable_places_tool, not a radius.",
   "For places on the way use search_along_route_tool.",
-  "Load the user's files or pasted tables with load_data_tool, then page or filter any ref " +
-  "with read_data_tool.",
+  "Load the user's files or pasted tables with load_data_tool, then page, filter or total any " +
+  "ref with read_data_tool.",
   "To show results, give all their refs to one render_map_tool call, last.",
 ];
 

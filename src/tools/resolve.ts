@@ -1,5 +1,6 @@
 import { type Datasets, isRef } from "../datasets/datasets.ts";
 import { MAX_VERTICES, readFeatures, type Shape } from "../datasets/geojson.ts";
+import { namer } from "../datasets/names.ts";
 import { ToolError } from "../errors.ts";
 import { count, formatPosition, quote } from "../format.ts";
 import { countVertices, partsOf, point } from "../geo/parts.ts";
@@ -30,15 +31,6 @@ export function stopLabel({ name, position }: Stop): string {
   return name ?? formatPosition(position);
 }
 
-/** The feature's name, under any of the headings that people give that column. */
-export function nameOf({ properties }: Feature): string | undefined {
-  for (const wanted of ["name", "title", "label", "address"]) {
-    const key = Object.keys(properties).find((key) => key.toLowerCase() === wanted);
-    const value = key && properties[key];
-    if (value && typeof value !== "object") return String(value);
-  }
-}
-
 /**
  * Turns a geometric argument, in any of its forms, into geometry: coordinates, GeoJSON, refs,
  * lists of those, or any of them as a JSON string. Only {@link stop} and {@link stops} use the
@@ -65,6 +57,7 @@ export class Resolver {
   /** One feature per point. Where there are no points, the vertices of lines stand in. */
   async points(value: unknown, name: string, { vertices = true } = {}): Promise<PointFeature[]> {
     const features = await this.features(value, name, "points");
+    this.#warnOfWeakMatches(features, name);
     if (features.length > 0 && features.every(isPoint)) return features;
     const hasPoints = partsOf(features.map((f) => f.geometry)).points.length > 0;
     const shaped = this.#select(features, name, "points", (feature) => {
@@ -136,16 +129,17 @@ export class Resolver {
     near ??= groups.find((group) => typeof group !== "string")?.[0]?.geometry.coordinates;
     const places = await locate(this.job, names, near);
 
+    const located = (name: string): PointFeature => {
+      const { geometry, properties: { mapbox_id, full_address } } = places.get(name)!;
+      return { type: "Feature", geometry, properties: { name, mapbox_id, full_address } };
+    };
     return groups.flatMap((group) => {
-      if (typeof group !== "string") return group;
-      const { geometry, properties: { mapbox_id, full_address } } = places.get(group)!;
-      const properties = { name: group, mapbox_id, full_address };
-      return { type: "Feature", geometry, properties } as const;
-    }).map((feature) => ({
-      position: feature.geometry.coordinates,
-      name: nameOf(feature),
-      feature,
-    }));
+      const features = typeof group === "string" ? [located(group)] : group;
+      const nameOf = namer(features);
+      return features.map((feature) => (
+        { position: feature.geometry.coordinates, name: nameOf(feature), feature }
+      ));
+    });
   }
 
   async #read(value: unknown, name: string, shape: Shape): Promise<Feature[]> {
@@ -165,6 +159,16 @@ export class Resolver {
           : "is not coordinates, GeoJSON or a ref. This tool looks up no names: find the place " +
             "with search_and_geocode_tool and pass its ref."
       ),
+    );
+  }
+
+  /** `batch_geocode_tool` may have put such a row in the middle of its town. */
+  #warnOfWeakMatches(features: Feature[], name: string): void {
+    const weak = features.filter(({ properties }) => properties.geocode_status === "weak");
+    if (weak.length === 0) return;
+    this.job.notes.warn(
+      `${name}: ${count(weak.length, "point")} came from a weak geocode and may be misplaced, ` +
+        `such as the one matched to ${quote(weak[0]!.properties.geocode_match)}.`,
     );
   }
 

@@ -2,7 +2,6 @@ import { sum } from "../format.ts";
 import { nearestOnLine, pointAlong, sliceLine } from "../geo/line.ts";
 import { encodePolyline } from "../geo/polyline.ts";
 import { simplifyLine } from "../geo/simplify.ts";
-import { lineLength } from "../geo/sphere.ts";
 import type { Line, Position } from "../geo/types.ts";
 import { isNoResult } from "../mapbox/failures.ts";
 import { directions } from "../mapbox/navigation.ts";
@@ -26,6 +25,8 @@ export interface WaysideOptions {
   profile: Profile;
   maxDetourMinutes: number;
   limit: number;
+  /** The part of the route to search, in metres from its start. */
+  span: [from: number, to: number];
 }
 
 const STRETCH_METERS = 75_000;
@@ -40,17 +41,17 @@ export async function placesAlong(
   job: Job,
   finder: Finder,
   route: Line,
-  { profile, maxDetourMinutes, limit }: WaysideOptions,
-): Promise<{ places: Wayside[]; seen: number }> {
+  { profile, maxDetourMinutes, limit, span: [from, to] }: WaysideOptions,
+): Promise<{ places: Wayside[]; seen: number; tooFar: number }> {
   // One search returns a single page, which a town on the way could fill.
-  const length = lineLength(route);
+  const length = to - from;
   const stretches = Math.ceil(
     Math.min(MOST_STRETCHES, Math.max(length / STRETCH_METERS, Math.min(4, length / 2_000), 1)),
   );
   job.mapbox.budget.plan({ requests: stretches + limit });
   const nearest = new Map<Place, Wayside>();
   await fanOut(job, indexes(stretches), async (index) => {
-    const start = length * index / stretches;
+    const start = from + length * index / stretches;
     const stretch = sliceLine(route, start, start + length / stretches);
     const along = { line: fitInUrl(stretch), minutes: maxDetourMinutes };
     for (const place of await finder.search({ along })) {
@@ -61,8 +62,9 @@ export async function placesAlong(
   });
 
   // Some turn out too far once timed, so the next best take their turn while the budget lasts.
-  const queue = spread([...nearest.values()], length / limit);
+  const queue = spread([...nearest.values()], from, length / limit);
   const places: Wayside[] = [];
+  let tooFar = 0;
   for (let round = 0; round < 2 && !(round > 0 && job.notes.partial); round++) {
     const chosen = queue.splice(
       0,
@@ -74,9 +76,10 @@ export async function placesAlong(
     chosen.forEach((stop, index) => {
       const detour = detours[index];
       if (detour === undefined || detour <= maxDetourMinutes * 60) places.push({ ...stop, detour });
+      else tooFar++;
     });
   }
-  return { places: places.sort((a, b) => a.along - b.along), seen: nearest.size };
+  return { places: places.sort((a, b) => a.along - b.along), seen: nearest.size, tooFar };
 }
 
 function fitInUrl(line: Line): Line {
@@ -87,9 +90,9 @@ function fitInUrl(line: Line): Line {
 }
 
 /** The closest place of each section of the route, then the second closest of each, and so on. */
-function spread(places: Wayside[], sectionMeters: number): Wayside[] {
+function spread(places: Wayside[], from: number, sectionMeters: number): Wayside[] {
   const byOffset = places.toSorted((a, b) => a.offset - b.offset);
-  const sections = Map.groupBy(byOffset, ({ along }) => Math.floor(along / sectionMeters));
+  const sections = Map.groupBy(byOffset, ({ along }) => Math.floor((along - from) / sectionMeters));
   return [...sections.values()]
     .flatMap((section) => section.map((place, rank) => ({ place, rank })))
     .sort((a, b) => a.rank - b.rank || a.place.offset - b.place.offset)

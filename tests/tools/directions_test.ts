@@ -199,3 +199,18 @@ testInTown("one stop is refused before its name is looked up", async (mcp, api) 
   assert.match(await mcp.fail(DIRECTIONS, { coordinates: [museum.name] }), /at least 2 stops/);
   assert.deepEqual(api.requests, []);
 });
+
+testInTown(
+  "a time to arrive gives the time to leave, and the other way round",
+  async (mcp, api) => {
+    api.intercept("/directions/", routeWith({}));
+    const early = await mcp.call(DIRECTIONS, { ...acrossTown, arrive_by: "2030-03-01T00:01" });
+    assert.equal(early.data.routes[0].leave_by, "2030-02-28T23:59");
+    assertIncludes(early.text, "leave by 2030-02-28T23:59");
+    const late = await mcp.call(DIRECTIONS, {
+      ...acrossTown,
+      depart_at: "2030-12-31T23:59:30-06:00",
+    });
+    assert.equal(late.data.routes[0].arrive_at, "2031-01-01T00:02-06:00");
+  },
+);

@@ -474,3 +474,13 @@ Deno.test("an answer that is no image is an error, and an unknown style names a 
   );
   assert.match(await mcp.fail("static_map_image_tool", { center }), /text\/html/);
 });
+
+Deno.test("a marker can stand on a ref, and an image's legend names it", async () => {
+  await using mcp = await mapServer(NO_APPS);
+  const coordinates = `${await mcp.ref("search_and_geocode", { q: station.name })}#1`;
+  const markers = [{ coordinates, color: "red", label: "Meet here" }];
+  const { text } = await mcp.call("render_map_tool", { markers });
+  assert.match(text, /Legend: red: Meet here\./);
+  const [pin] = mcp.lastImage().overlays;
+  assert.ok(town.metres(pin.position, station.position) < 2);
+});

@@ -251,3 +251,10 @@ testInTown("without Mapbox's list, the built-in ids still give suggestions", asy
   api.intercept("list/category", () => new Response("", { status: 403 }));
   assert.match(await mcp.fail(CATEGORY, { category: "bakry", proximity }), /Did you mean bakery/);
 });
+
+testInTown("a search says when it is full, or went wider than the shape given", async (mcp) => {
+  const full = { q: "cafe", proximity: town.center, limit: 10 };
+  assertWarns(await mcp.call("search_and_geocode_tool", full), /may be more than these 10/);
+  const { ref: bbox } = await mcp.call("buffer_tool", { geometry: town.center, distance: 0.3 });
+  assertWarns(await mcp.call("category_search_tool", { category: "cafe", bbox }), /box round/);
+});

@@ -61,3 +61,18 @@ Deno.test("it needs a route or both its ends", async () => {
   const message = await t.fail("search_along_route_tool", { from, category: "cafe" });
   assert.match(message, /Give route, or both from and to/);
 });
+
+Deno.test("one part of a route can be searched, with distances still from its start", async () => {
+  await using t = await setUp();
+  const all = await t.call("search_along_route_tool", {
+    ...FUEL,
+    max_detour_minutes: 1,
+    limit: 25,
+  });
+  const args = { ...FUEL, max_detour_minutes: 1, from_km: 200, to_km: 320 };
+  const { data } = await t.call("search_along_route_tool", args);
+  const expected = all.data.places.filter(({ along_km }) => along_km >= 200 && along_km <= 320);
+  assert.ok(expected.length > 1);
+  assert.deepEqual(data.places, expected);
+  assert.match(await t.fail("search_along_route_tool", { ...FUEL, from_km: 900 }), /route's 5\d\d/);
+});

@@ -102,3 +102,10 @@ Deno.test("bad indexes and lists are refused before any request", async () => {
   assert.match(await fail({ coordinates: doors(1) }), /at least 2/);
   assert.equal(t.api.requests.length, 0);
 });
+
+Deno.test("an open range of indexes runs to the last point", async () => {
+  await using t = await setUp();
+  const args = { coordinates: doors(5), sources: "0", destinations: "2-" };
+  const { ref } = await t.call("matrix_tool", args);
+  assert.deepEqual((await rowsOf(t, ref)).map((row) => row.destination_index), [2, 3, 4]);
+});

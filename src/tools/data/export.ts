@@ -3,13 +3,13 @@ import { geoJSONToWkt } from "betterknown";
 import Papa from "papaparse";
 import { columnsOf, isGeometry } from "../../datasets/columns.ts";
 import { type Dataset, type ExportFormat, MAX_RESOURCE_BYTES } from "../../datasets/dataset.ts";
+import { nameOf } from "../../datasets/names.ts";
 import { ToolError } from "../../errors.ts";
 import { count } from "../../format.ts";
 import { partsOf } from "../../geo/parts.ts";
 import { wrapLongitude } from "../../geo/sphere.ts";
 import type { Feature, Position } from "../../geo/types.ts";
 import { NAME } from "../../version.ts";
-import { nameOf } from "../resolve.ts";
 
 /** A spreadsheet runs text that starts so. An apostrophe in front keeps it text. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { type Column, columnsOf, findColumn } from "../../datasets/columns.ts";
 import { type Dataset, EXPORT_TYPES, type ExportFormat } from "../../datasets/dataset.ts";
 import { matches, OPERATORS } from "../../datasets/query.ts";
-import { count, join } from "../../format.ts";
+import { totals } from "../../datasets/totals.ts";
+import { count, join, quote } from "../../format.ts";
 import type { Feature } from "../../geo/types.ts";
 import { compute } from "../../worker/pool.ts";
 import { byteLength } from "../fit.ts";
@@ -23,20 +24,24 @@ const input = z.object({
     op: z.enum(OPERATORS).default("="),
     value: z.string().optional(),
   })).max(20).optional().describe("All must hold. No value means empty"),
+  group_by: z.string().optional().describe("A column: count the rows of each value"),
+  sum: z.array(z.string()).max(20).optional().describe("Columns to add up"),
   sort: z.string().optional().describe("A column"),
   descending: z.boolean().optional(),
   columns: z.array(z.string()).optional(),
   offset: z.int().min(0).default(0),
-  limit: z.int().min(1).optional(),
+  limit: z.int().min(1).optional().describe("Also cuts what is saved or exported"),
   save: z.boolean().optional().describe("Keep the selection as a new ref"),
   export: z.enum(Object.keys(EXPORT_TYPES) as ExportFormat[]).optional(),
 });
 
+type Args = z.output<typeof input>;
+
 export const readDataTool = defineTool({
   name: "read_data_tool",
   title: "Read data",
-  description: "Page, filter, sort and choose columns of any ref, or export it as a resource " +
-    "link. Row n is <ref>#n in other tools.",
+  description: "Page, filter, total, sort and choose columns of any ref, or export it as a " +
+    "resource link. Row n is <ref>#n in other tools.",
   toolset: "data",
   offline: true,
   input,
@@ -48,22 +53,27 @@ export const readDataTool = defineTool({
   }),
   async run(args, context) {
     const { datasets, notes, settings } = context;
-    const source = await datasets.load(args.ref);
+    const { source, indexes, isTotals } = select(await datasets.load(args.ref), args, context);
     const all = columnsOf(source.features);
     // A page's first column, #, is always there.
     const named = args.columns?.filter((name) => name !== "#").map((name) => findColumn(name, all));
     const columns = named?.length ? [...new Set(named)] : all;
-    const order = await select(source.features, all, args, context);
+    const order = await sorted(source.features, indexes, args, context);
     let chosen = order.slice(args.offset, args.limit && args.offset + args.limit);
 
     let [ref, only] = args.ref.trim().split("#") as [string, string?];
     let { offset } = args;
     let total = order.length;
-    const isWhole = !only && columns === all && !args.sort &&
+    const isWhole = !only && !isTotals && columns === all && !args.sort &&
       chosen.length === source.features.length;
     const isSaved = args.save || (args.export && !isWhole);
     if (isSaved) {
       ref = await datasets.save(subset(source, chosen, columns === all ? undefined : columns));
+      if (chosen.length < total) {
+        notes.warn(`Kept ${chosen.length} of ${count(total, "row")}, as limit and offset ask.`);
+      }
+    } else if (isTotals) {
+      [ref, only] = [await datasets.save(source), undefined];
     }
     if (args.export) {
       const { omissions } = await import("./export.ts");
@@ -119,21 +129,43 @@ export const readDataTool = defineTool({
     ),
 });
 
-/** The indexes of the features that pass every filter, in order. */
-async function select(
-  features: Feature[],
-  columns: Column[],
-  { filter = [], sort, descending = false }: z.output<typeof input>,
-  { notes, signal, owner }: ToolContext,
-): Promise<number[]> {
-  let indexes = features.map((_, index) => index);
+/** The rows that pass every filter or, where the call asks for them, those rows' totals. */
+function select(
+  source: Dataset,
+  { filter = [], group_by, sum = [] }: Args,
+  { notes }: ToolContext,
+): { source: Dataset; indexes: number[]; isTotals: boolean } {
+  const warn = (message: string): void => notes.warn(message);
+  const column = (name: string): Column => findColumn(name, columnsOf(source.features));
+  let indexes = source.features.map((_, index) => index);
   for (const condition of filter) {
-    const { value } = findColumn(condition.column, columns);
-    const passed = matches(features.map(value), condition, (message) => notes.warn(message));
+    const values = source.features.map(column(condition.column).value);
+    const passed = matches(values, condition, warn);
     indexes = indexes.filter((index) => passed[index]);
+    if (passed.includes(true)) continue;
+    const examples = [...new Set(values.slice(0, 100).map(quote))].slice(0, 5);
+    warn(`No row passes the filter on ${condition.column}, which holds ${examples.join(", ")}.`);
   }
-  if (sort === undefined) return descending ? indexes.reverse() : indexes;
-  const { name, value } = findColumn(sort, columns);
+  if (group_by === undefined && sum.length === 0) return { source, indexes, isTotals: false };
+
+  const rows = indexes.map((index) => source.features[index]!);
+  const by = group_by === undefined ? undefined : column(group_by);
+  const features = totals(rows, by, sum.map(column), warn);
+  return {
+    source: { kind: "data", title: "Totals", features },
+    indexes: [...features.keys()],
+    isTotals: true,
+  };
+}
+
+async function sorted(
+  features: Feature[],
+  indexes: number[],
+  { sort, descending = false }: Args,
+  { signal, owner }: ToolContext,
+): Promise<number[]> {
+  if (sort === undefined) return descending ? indexes.toReversed() : indexes;
+  const { name, value } = findColumn(sort, columnsOf(features));
   const values = indexes.map((index) => value(features[index]!));
   const order = await compute("sortOrder", [values, name, descending], { signal, owner });
   return Array.from(order, (place) => indexes[place]!);

@@ -2,15 +2,19 @@
 
 import * as z from "zod";
 import type { Dataset } from "../../datasets/dataset.ts";
+import { namer } from "../../datasets/names.ts";
 import { ToolError } from "../../errors.ts";
-import { count } from "../../format.ts";
+import { count, round } from "../../format.ts";
 import type { Region } from "../../geo/overlay.ts";
 import { type Parts, partsOf } from "../../geo/parts.ts";
 import type { Feature, Geometry, Polygon } from "../../geo/types.ts";
-import { isClosed, nameOf, type Shaped } from "../resolve.ts";
+import { isClosed, type Shaped } from "../resolve.ts";
 import type { ToolContext } from "../tool.ts";
 
 export const OFFLINE = { toolset: "geometry", offline: true } as const;
+
+/** Ends the description of a tool whose point argument looks like those that take place names. */
+export const NO_NAMES = " Takes refs, not place names.";
 
 const METERS_PER = {
   kilometers: 1000,
@@ -72,11 +76,12 @@ export function reshaped(
   shapes: Region[],
   { notes }: ToolContext,
 ): Feature[] {
-  const features = sources.map(({ feature }, i) => ({
-    ...feature,
-    geometry: toGeometry(shapes[i]!),
-  }))
-    .filter(({ geometry }) => geometry);
+  const features = sources.map(({ feature }, i) => {
+    const changed = { ...feature, geometry: toGeometry(shapes[i]!) };
+    // A contour's area is this server's own figure, and must stay true of the shape.
+    const isMeasured = "contour" in feature.properties && "area_sqkm" in feature.properties;
+    return isMeasured ? tagged(changed, "area_sqkm", round(shapes[i]!.area / 1e6, 3)) : changed;
+  }).filter(({ geometry }) => geometry);
   if (features.length > 0 && features.length < sources.length) {
     notes.warn(`Nothing is left of ${count(sources.length - features.length, "feature")}.`);
   }
@@ -112,19 +117,16 @@ export function filled({ points, lines, polygons }: Parts): Parts {
   };
 }
 
-/** A name for an added property that overwrites none of the caller's. */
-export function freeKey(features: Feature[], wanted: string): string {
-  let key = wanted;
-  for (let n = 2; features.some(({ properties }) => key in properties); n++) key = `${wanted}_${n}`;
-  return key;
-}
-
 export function tagged<F extends Feature>(source: F, key: string, value: unknown): F {
   return { ...source, properties: { ...source.properties, [key]: value } };
 }
 
-/** What to call a feature in a list: its name, an isochrone's contour, its id or its number. */
-export function labelOf(source: Feature, index: number): string {
-  const { contour } = source.properties;
-  return nameOf(source) ?? (contour ? `contour ${contour}` : String(source.id ?? `#${index + 1}`));
+/** What to call each feature in a list: its name, an isochrone's contour, its id or its number. */
+export function labelsOf(shaped: { feature: Feature }[]): string[] {
+  const features = shaped.map(({ feature }) => feature);
+  const nameOf = namer(features);
+  return features.map((source, index) => {
+    const { contour, id = source.id ?? `#${index + 1}` } = source.properties;
+    return nameOf(source) ?? (contour ? `contour ${contour}` : String(id));
+  });
 }

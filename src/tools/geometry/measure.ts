@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { freeKey } from "../../datasets/names.ts";
 import { join, sum } from "../../format.ts";
 import { partsOf, point } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
@@ -10,10 +11,9 @@ import {
   dataset,
   filled,
   formatArea,
-  freeKey,
   inAreaUnits,
   inUnits,
-  labelOf,
+  labelsOf,
   located,
   OFFLINE,
   polygonsOf,
@@ -59,8 +59,8 @@ export const areaTool = defineTool({
 
     const sources = shaped.map(({ feature }) => feature);
     const key = freeKey(sources, "area");
-    const features = sources.map((source, i) => ({
-      name: labelOf(source, i),
+    const features = labelsOf(shaped).map((name, i) => ({
+      name,
       area: inAreaUnits(each[i]!, units),
     }));
     return {

@@ -6,7 +6,7 @@ import { bearing, destination, distance, EARTH_RADIUS, midpoint } from "../../ge
 import type { Position } from "../../geo/types.ts";
 import { type LonLat, lonLatOutput, pointArg, toLonLat } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
-import { dataset, inUnits, OFFLINE, toMeters, unitsArg } from "./common.ts";
+import { dataset, inUnits, NO_NAMES, OFFLINE, toMeters, unitsArg } from "./common.ts";
 
 const COMPASS = "N NNE NE ENE E ESE SE SSE S SSW SW WSW W WNW NW NNW".split(" ");
 
@@ -30,7 +30,7 @@ export function formatLonLat({ longitude, latitude }: LonLat): string {
 export const distanceTool = defineTool({
   name: "distance_tool",
   title: "Distance",
-  description: "Straight-line distance between two points. By road: directions_tool.",
+  description: "Straight-line distance between two points. By road: directions_tool." + NO_NAMES,
   ...OFFLINE,
   input: pairInput.extend({ units: unitsArg.default("kilometers") }),
   output: z.object({ distance: z.number(), units: z.string(), ...pairOutput }),
@@ -45,7 +45,7 @@ export const bearingTool = defineTool({
   name: "bearing_tool",
   title: "Bearing",
   description: "Compass direction from one point to another, 0-360 clockwise from north. " +
-    "To follow one: destination_tool.",
+    "To follow one: destination_tool." + NO_NAMES,
   ...OFFLINE,
   input: pairInput,
   output: z.object({ bearing: z.number(), compass: z.string(), ...pairOutput }),
@@ -64,7 +64,8 @@ export const bearingTool = defineTool({
 export const midpointTool = defineTool({
   name: "midpoint_tool",
   title: "Midpoint",
-  description: "The point halfway between two points. For more, or a shape: centroid_tool.",
+  description: "The point halfway between two points. For more, or a shape: centroid_tool." +
+    NO_NAMES,
   ...OFFLINE,
   input: pairInput,
   output: z.object({ midpoint: lonLatOutput, ...pairOutput }),
@@ -86,7 +87,7 @@ export const destinationTool = defineTool({
   name: "destination_tool",
   title: "Destination",
   description: "The point at a distance and bearing (degrees clockwise from north) from an " +
-    "origin. For a whole circle: buffer_tool.",
+    "origin. For a whole circle: buffer_tool." + NO_NAMES,
   ...OFFLINE,
   input: z.object({
     origin: pointArg,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { freeKey, namer } from "../../datasets/names.ts";
 import { join, sum } from "../../format.ts";
 import { point } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
@@ -12,13 +13,13 @@ import {
   record,
   toLonLat,
 } from "../fields.ts";
-import { nameOf, type PointFeature } from "../resolve.ts";
+import type { PointFeature } from "../resolve.ts";
 import { defineTool } from "../tool.ts";
 import {
   dataset,
-  freeKey,
   inUnits,
-  labelOf,
+  labelsOf,
+  NO_NAMES,
   OFFLINE,
   polygonsOf,
   tagged,
@@ -37,10 +38,13 @@ const SAMPLE = 10;
 
 const positionOf = ({ geometry }: PointFeature) => geometry.coordinates;
 
-function toRow(source: PointFeature): Row {
-  const { longitude, latitude } = toLonLat(positionOf(source));
-  const id = source.id ?? source.properties.id as Row["id"];
-  return { longitude, latitude, name: nameOf(source), id };
+function rowsOf(points: PointFeature[]): (source: PointFeature) => Row {
+  const nameOf = namer(points);
+  return (source) => ({
+    ...toLonLat(positionOf(source)),
+    name: nameOf(source),
+    id: source.id ?? source.properties.id as Row["id"],
+  });
 }
 
 function formatRow(row: Row): string {
@@ -51,7 +55,7 @@ export const nearestPointTool = defineTool({
   name: "nearest_point_tool",
   title: "Nearest point",
   description: "Which of the points is closest to a target in a straight line, or the closest k. " +
-    "By travel time: matrix_tool.",
+    "By travel time: matrix_tool." + NO_NAMES,
   ...OFFLINE,
   input: z.object({
     target: pointArg,
@@ -63,7 +67,7 @@ export const nearestPointTool = defineTool({
     nearest: record<Row>(),
     distance: z.number(),
     units: z.string(),
-    index: z.number(),
+    index: z.number().describe("From 0"),
     ranked: z.array(record<Row & { distance: number; index: number }>()).optional(),
   }),
   overflow: { rows: ["ranked"] },
@@ -72,6 +76,7 @@ export const nearestPointTool = defineTool({
     const points = await context.resolve.points(args.points, "points");
     const closest = await compute("nearestPoints", [points.map(positionOf), target, k], context);
     const sources = closest.map(({ index }) => points[index]!);
+    const toRow = rowsOf(points);
     const ranked = closest.map(({ index, metres }) => ({
       ...toRow(points[index]!),
       distance: inUnits(metres, units),
@@ -87,7 +92,7 @@ export const nearestPointTool = defineTool({
   },
   text: ({ nearest, distance, index, units, ranked = [{ ...nearest, distance, index }] }) =>
     ranked.map((row, i) =>
-      `${i + 1}. ${formatRow(row)}: ${row.distance} ${units}, index ${row.index}`
+      `${i + 1}. ${formatRow(row)}: ${row.distance} ${units}, index ${row.index} from 0`
     ).join("\n"),
 });
 
@@ -95,7 +100,7 @@ export const nearestPointOnLineTool = defineTool({
   name: "nearest_point_on_line_tool",
   title: "Nearest point on a line",
   description: "The spot on a line or route closest to a point, how far off it is, and how far " +
-    "along (location). To snap a trace to roads: map_matching_tool.",
+    "along (location). To snap a trace to roads: map_matching_tool." + NO_NAMES,
   ...OFFLINE,
   input: z.object({ point: pointArg, line: geometryArg(2), units: unitsArg.default("kilometers") }),
   output: z.object({
@@ -119,7 +124,7 @@ export const nearestPointOnLineTool = defineTool({
         distance: inUnits(found.distance, units),
         units,
         location: inUnits(sum(earlier, lineLength) + found.along, units),
-        ...shaped.length > 1 && { line: labelOf(feature, index) },
+        ...shaped.length > 1 && { line: labelsOf(shaped)[index] },
       },
       dataset: dataset("Nearest point", [{ ...feature, geometry: point(found.position) }]),
     };
@@ -151,7 +156,7 @@ export const pointsWithinPolygonTool = defineTool({
     const positions = points.map(positionOf);
     const members = await compute("pointsByZone", [positions, polygonsOf(shaped)], context);
 
-    const labels = shaped.map(({ feature }, i) => labelOf(feature, i));
+    const labels = labelsOf(shaped);
     const uses = Map.groupBy(labels, (label) => label);
     const zones = labels.map((label, i) => ({
       name: uses.get(label)!.length > 1 ? `${label} #${i + 1}` : label,
@@ -181,6 +186,7 @@ export const pointsWithinPolygonTool = defineTool({
       );
     }
 
+    const toRow = rowsOf(points);
     const backdrop = shaped.map(({ feature }) => feature);
     return {
       data: {

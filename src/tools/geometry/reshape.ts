@@ -12,6 +12,7 @@ import {
   formatArea,
   inAreaUnits,
   located,
+  NO_NAMES,
   OFFLINE,
   reshaped,
   toGeometry,
@@ -29,7 +30,7 @@ export const bufferTool = defineTool({
   name: "buffer_tool",
   title: "Buffer",
   description: "The zone within a straight-line distance of each point, line or polygon. " +
-    "A negative distance shrinks polygons. By travel time: isochrone_tool.",
+    "A negative distance shrinks polygons. By travel time: isochrone_tool." + NO_NAMES,
   ...OFFLINE,
   input: z.object({
     geometry: geometryArg(1, 2, 3),
@@ -39,7 +40,7 @@ export const bufferTool = defineTool({
   output: z.object({
     bufferedPolygon: coordinatesOutput,
     type: z.string(),
-    area: z.number(),
+    area: z.number().describe("In square units"),
     distance: z.number(),
     units: z.string(),
   }),

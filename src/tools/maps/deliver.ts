@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Dataset } from "../../datasets/dataset.ts";
 import { MAX_VERTICES } from "../../datasets/geojson.ts";
 import { ToolError } from "../../errors.ts";
-import { count, join } from "../../format.ts";
+import { clip, count, join } from "../../format.ts";
 import { countVertices, partsOf } from "../../geo/parts.ts";
 import { colorName, toHex } from "../../map/colors.ts";
 import type { ImageOptions } from "../../map/for_image.ts";
@@ -25,6 +25,9 @@ import type { Answer, Attachment, ToolContext } from "../tool.ts";
 
 /** The model may have to read these, so they stay short. */
 const MAX_REPLAY_LENGTH = 1_500;
+
+/** The heading of hand-placed markers in the results panel. */
+export const OWN_MARKERS = "Markers";
 
 export const colorArg = z.string().refine(toHex, "expected a CSS colour such as #2563eb")
   .transform((color) => toHex(color)!);
@@ -84,8 +87,11 @@ export async function imageOf(
 }
 
 /** An image has no legend, so its text gives one. */
-export function legendText({ legend }: Scene): string {
-  const entries = legend.slice(0, 20).map(({ label, color }) => `${colorName(color)}: ${label}`);
+export function legendText({ legend, markers }: Scene): string {
+  const own = markers.filter(({ group, properties }) => group === OWN_MARKERS && properties?.name)
+    .map(({ color, properties }) => ({ color, label: clip(String(properties!.name), 100) }));
+  const entries = [...legend, ...own].slice(0, 20)
+    .map(({ label, color }) => `${colorName(color)}: ${label}`);
   return join("", entries.length > 0 && `Legend: ${entries.join("; ")}.`);
 }
 

@@ -7,7 +7,7 @@ import { composeScene } from "../../map/compose.ts";
 import { glLayer } from "../../map/layers.ts";
 import type { Layer, Marker, Scene } from "../../map/scene.ts";
 import { publicToken } from "../../mapbox/public_token.ts";
-import { geometryArg } from "../fields.ts";
+import { advertised, geometryArg } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import {
   colorArg,
@@ -15,6 +15,7 @@ import {
   imageOf,
   legendText,
   loadRefs,
+  OWN_MARKERS,
   pageArg,
   pageMeta,
   refsArg,
@@ -31,7 +32,10 @@ const position = z.array(z.number()).length(2).transform((pair, context) => {
 });
 
 const marker = z.object({
-  coordinates: position.describe("[lng, lat]"),
+  coordinates: advertised({
+    anyOf: [{ type: "array", items: { type: "number" } }, { type: "string" }],
+  })
+    .describe("[lng, lat] or a ref"),
   style: z.enum(["pin", "numbered", "start", "end"]).optional(),
   label: z.string().optional(),
   color: colorArg.optional(),
@@ -101,14 +105,17 @@ export const renderMapTool = defineTool({
       };
     }
 
-    const image = await imageOf({ ...scene, style: classicStyle(scene) }, IMAGE, context);
+    const style = classicStyle(scene);
+    const image = await imageOf({ ...scene, style }, IMAGE, context);
     if (wantsLive) {
       notes.warn(
         "A live map needs a public token: set MAPBOX_PUBLIC_TOKEN, or add the tokens:read scope.",
       );
     }
     if (args.baseMapConfig || args.layers.some(needsGl)) {
-      notes.warn("The image only approximates baseMapConfig, symbol layers and paint expressions.");
+      notes.warn(
+        `The image, on ${style}, only approximates baseMapConfig, symbol layers and expressions.`,
+      );
     }
     const message = join(
       " ",
@@ -127,11 +134,16 @@ async function sceneOf(args: z.output<typeof input>, context: ToolContext): Prom
   for (const [index, { id: _id, data, ...style }] of args.layers.entries()) {
     layers.push(glLayer(await context.resolve.features(data, `layers[${index}].data`), style));
   }
+  const placed: Marker[] = [];
   let numbered = 0;
+  for (const [index, own] of markers.entries()) {
+    const at = await context.resolve.point(own.coordinates, `markers[${index}].coordinates`);
+    placed.push(toMarker(own, at, own.style === "numbered" ? ++numbered : 0));
+  }
   return composeScene({
     datasets,
     layers,
-    markers: markers.map((own) => toMarker(own, own.style === "numbered" ? ++numbered : 0)),
+    markers: placed,
     legend: legend?.length ? legend : undefined,
     title: args.summary,
     view: { ...camera, bounds: camera?.bounds?.flat() as Box | undefined },
@@ -140,8 +152,8 @@ async function sceneOf(args: z.output<typeof input>, context: ToolContext): Prom
   });
 }
 
-function toMarker(own: z.output<typeof marker>, number: number): Marker {
-  const { coordinates, style = "pin", label, popup, mapbox_id } = own;
+function toMarker(own: z.output<typeof marker>, coordinates: Position, number: number): Marker {
+  const { style = "pin", label, popup, mapbox_id } = own;
   const [color, standIn] = {
     pin: [BLUE, undefined],
     numbered: [BLUE, String(number)],
@@ -157,7 +169,7 @@ function toMarker(own: z.output<typeof marker>, number: number): Marker {
     color: own.color ?? color!,
     label: fits ? label : standIn,
     properties: { name, note, mapbox_id },
-    group: name || mapbox_id ? "Markers" : undefined,
+    group: name || mapbox_id ? OWN_MARKERS : undefined,
   };
 }
 

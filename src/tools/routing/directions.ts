@@ -10,7 +10,7 @@ import { type Journey, journeyRequests, planJourney } from "../../travel/journey
 import { languageArg, pointsArg, profileArg, record } from "../fields.ts";
 import { defineTool } from "../tool.ts";
 import * as hazards from "./hazards.ts";
-import { ignoreFor, timeArg } from "./options.ts";
+import { ignoreFor, shiftTime, timeArg } from "./options.ts";
 import {
   describeGeometry,
   describeMeasures,
@@ -168,7 +168,7 @@ function problemsOf({ legs }: Journey, exclude: string[]): string[] {
   ];
 }
 
-function toRouteData(journey: Journey, { steps, geometries }: Args) {
+function toRouteData(journey: Journey, { steps, geometries, depart_at, arrive_by }: Args) {
   const { legs, distance, duration } = journey;
   const typical = journey.duration_typical && round(journey.duration_typical, 1);
   const unlessEmpty = <T>(items: T[]): T[] | undefined => items.length > 0 ? items : undefined;
@@ -176,6 +176,8 @@ function toRouteData(journey: Journey, { steps, geometries }: Args) {
     ...measures(journey),
     duration_typical: typical,
     duration_under_typical_traffic_conditions: typical,
+    leave_by: arrive_by && shiftTime(arrive_by, -duration, Math.floor),
+    arrive_at: depart_at && shiftTime(depart_at, duration, Math.ceil),
     average_speed_kph: duration > 0 ? round(distance / duration * 3.6) : undefined,
     num_legs: legs.length,
     legs: legs.map((leg) => ({ from: leg.from, ...measures(leg) })),
@@ -200,6 +202,8 @@ function describeRoute(route: RouteData, heading: string): string {
     "; ",
     join(" via ", describeMeasures(route), route.num_legs === 1 && roads[0]),
     typical && `typically ${formatSeconds(typical)}`,
+    route.leave_by && `leave by ${route.leave_by} (the destination's clock)`,
+    route.arrive_at && `arrives at ${route.arrive_at} (the start's clock)`,
     jammed > 0 && `${formatMeters(jammed)} of heavy traffic`,
     route.uses && `includes a ${route.uses.join(" and a ")}`,
   );

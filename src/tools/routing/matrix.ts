@@ -38,7 +38,9 @@ export const matrixTool = defineTool({
     profile: profileArg("driving"),
     annotations: z.enum(["duration", "distance", "duration,distance", "distance,duration"])
       .optional(),
-    sources: z.string().optional().describe("Indexes from 0, as 0;2;5-9. Default: all"),
+    sources: z.string().optional().describe(
+      "Indexes from 0, as 0;2;5-9;12- (to the end). Default: all",
+    ),
     destinations: z.string().optional(),
     approaches: z.string().optional().describe("Per point: curb;;unrestricted"),
     bearings: z.string().optional().describe("Per point: angle,range;;"),
@@ -151,10 +153,9 @@ function readIndexes(text = "all", name: string, count: number): number[] {
   if (text === "all") return indexes(count);
   const chosen = new Set<number>();
   for (const item of new Set(text.replace(/[[\]\s]/g, "").split(/[;,]/))) {
-    const [, first, last = first] = (/^(\d+)(?:-(\d+))?$/.exec(item) ?? []).map((n) =>
-      n && Number(n)
-    );
-    if (typeof first !== "number" || typeof last !== "number" || first > last || last >= count) {
+    const [, from, to = from] = /^(\d+)(?:-(\d*))?$/.exec(item) ?? [];
+    const [first, last] = [Number(from), to === "" ? count - 1 : Number(to)];
+    if (!(first <= last && last < count)) {
       throw new ToolError(`${name}: ${quote(item)} is not an index from 0 to ${count - 1}.`);
     }
     for (let index = first; index <= last; index++) chosen.add(index);

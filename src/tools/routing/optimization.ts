@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { freeKey } from "../../datasets/names.ts";
 import { join } from "../../format.ts";
 import type { Geometry, Position } from "../../geo/types.ts";
 import { OPTIMIZATION_LIMIT, type TripOptions } from "../../mapbox/navigation.ts";
@@ -92,10 +93,11 @@ export const optimizationTool = defineTool({
       })),
       geometry: inlineGeometry(journey.lines, { geometries, overview: overview ?? "simplified" }),
     };
+    // A user's own `order` column, such as an order number, is not ours to overwrite.
+    const sources = stops.map(({ feature }) => feature);
+    const key = freeKey(sources, "order") === "order" ? "order" : freeKey(sources, "visit_order");
     const visits = order.map((index, place) => {
       const { feature, name = `Stop ${place + 1}` } = stops[index]!;
-      // A user's own `order` column, such as an order number, is not ours to overwrite.
-      const key = "order" in feature.properties ? "visit_order" : "order";
       return { ...feature, properties: { name, ...feature.properties, [key]: place + 1 } };
     });
     return {

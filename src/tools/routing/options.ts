@@ -20,6 +20,13 @@ export const timeArg = z.string().transform((text, context) => {
   return z.NEVER;
 }).optional();
 
+/** A {@link timeArg} moved by so many seconds, to the minute, on the same clock. */
+export function shiftTime(time: string, seconds: number, rounding: (n: number) => number): string {
+  const [, date, clock, second = ":00", zone = ""] = TIME.exec(time)!;
+  const minutes = rounding((Date.parse(`${date}T${clock}${second}Z`) / 1000 + seconds) / 60);
+  return new Date(minutes * 60_000).toISOString().slice(0, 16) + zone;
+}
+
 /** Leaves out the options that Mapbox would refuse for this profile, and says so. */
 export function ignoreFor(notes: Notes, profile: Profile, options: Record<string, unknown>): void {
   const given = Object.keys(options).filter((name) => String(options[name] ?? "") !== "");

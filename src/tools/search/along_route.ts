@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { ToolError } from "../../errors.ts";
-import { count, join, round } from "../../format.ts";
+import { count, formatMeters, join, round } from "../../format.ts";
 import { feature, lineString } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
 import type { Line } from "../../geo/types.ts";
 import { type Profile, PROFILES } from "../../mapbox/route.ts";
-import { placesAlong, type Wayside } from "../../travel/along_route.ts";
+import { placesAlong, type Wayside, type WaysideOptions } from "../../travel/along_route.ts";
 import { finderFor } from "../../travel/finder.ts";
 import { planJourney } from "../../travel/journey.ts";
 import { geometryArg, languageArg, plainProfileArg, pointArg, record } from "../fields.ts";
@@ -32,6 +32,8 @@ export const searchAlongRouteTool = defineTool({
     to: pointArg.optional(),
     ...wantedArgs,
     max_detour_minutes: z.number().min(1).max(60).default(10),
+    from_km: z.number().min(0).default(0).describe("With to_km: only this part of the route"),
+    to_km: z.number().optional(),
     profile: plainProfileArg.optional(),
     limit: z.int().min(1).max(25).default(10),
     language: languageArg,
@@ -41,6 +43,7 @@ export const searchAlongRouteTool = defineTool({
     route_ref: z.string().optional(),
     places: z.array(record<FoundPlace & Passing>()),
     candidates: z.number(),
+    too_far: z.number().optional(),
   }),
   overflow: { rows: ["places"] },
   async run({ max_detour_minutes: maxDetourMinutes, limit, language, ...args }, context) {
@@ -48,18 +51,24 @@ export const searchAlongRouteTool = defineTool({
     const { line, profile, route_ref } = args.route === undefined
       ? await findRoute(args, limit, context)
       : await readRoute(args, context);
-    const options = { profile, maxDetourMinutes, limit };
-    const { places, seen } = await placesAlong(context, finder, line, options);
+    const length = lineLength(line);
+    const [from, to] = [args.from_km * 1000, Math.min(length, (args.to_km ?? Infinity) * 1000)];
+    if (from > 0 ? from >= to : to < 0) {
+      throw new ToolError(`from_km must be under to_km and the route's ${formatMeters(length)}.`);
+    }
+    const options: WaysideOptions = { profile, maxDetourMinutes, limit, span: [from, to] };
+    const { places, seen, tooFar } = await placesAlong(context, finder, line, options);
     const passing = ({ along, detour }: Wayside): Passing => ({
       along_km: round(along / 1000, 1),
       detour_minutes: detour && toMinutes(detour),
     });
     return {
       data: {
-        route_km: round(lineLength(line) / 1000, 1),
+        route_km: round(length / 1000, 1),
         route_ref,
         places: places.map((stop) => ({ ...toFound(stop.place), ...passing(stop) })),
         candidates: seen,
+        too_far: tooFar || undefined,
       },
       dataset: {
         kind: "places",
@@ -70,11 +79,12 @@ export const searchAlongRouteTool = defineTool({
       },
     };
   },
-  text: ({ route_km, route_ref, places, candidates }, { max_detour_minutes }) =>
+  text: ({ route_km, route_ref, places, candidates, too_far }, { max_detour_minutes }) =>
     join(
       "\n",
       `${count(places.length, "place")} along ${route_km} km with a detour of at most ` +
         `${max_detour_minutes} min, picked for spread from ${candidates} found.`,
+      too_far && `Left out ${too_far} whose detour is longer.`,
       ...places.map((place, index) =>
         describeFound(
           place,

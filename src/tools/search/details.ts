@@ -13,7 +13,7 @@ export const placeDetailsTool = defineTool({
   name: "place_details_tool",
   title: "Place details",
   description: "Hours, phone, website, rating and photos of one place from a search. To find " +
-    "the place use search_and_geocode_tool.",
+    "the place, or learn if it is open now, use search_and_geocode_tool.",
   toolset: "search",
   input: z.object({
     mapbox_id: z.string().max(1000).describe("An id, or a result as <ref>#n"),

@@ -45,8 +45,8 @@ interface Surroundings {
 export const groundLocationTool = defineTool({
   name: "ground_location_tool",
   title: "Ground a location",
-  description: "What and where a point is, with sources: its area, how far one gets from it, and " +
-    "nearby places with travel times. For a full list use reachable_places_tool.",
+  description: "What and where a point is, with sources: its area, how far one gets from it and, " +
+    "given a query, nearby places with travel times. For a full list use reachable_places_tool.",
   toolset: "search",
   input: z.object({
     ...spotArgs,
@@ -124,7 +124,7 @@ export const groundLocationTool = defineTool({
   },
   text(
     { place, full_address, routable_point: entrance, nearby_pois, isochrone, ...data },
-    { profile, strategy },
+    { profile, strategy, query },
   ) {
     const spot = formatPosition([data.longitude, data.latitude]);
     const areas = isochrone?.contours_minutes
@@ -137,8 +137,7 @@ export const groundLocationTool = defineTool({
       full_address ? named : place,
       entrance && `Routable point: ${formatPosition([entrance.longitude, entrance.latitude])}`,
       areas && `Reach, ${profile}: ${areas.join("; ")}`,
-      nearby_pois &&
-        (nearby_pois.length > 0 ? `Nearby, ${profile}:` : "No such place is in reach."),
+      nearby_pois?.length ? `Nearby, ${profile}:` : query && "No such place is in reach.",
       ...nearby_pois?.map(describeTimed) ?? [],
       `Sources: ${data.citations.join(", ")}`,
     );
@@ -178,6 +177,7 @@ async function findNearby(
   if (!query) {
     const options = { limit: Math.min(limit, TEXT_LIMIT), language };
     const { features } = await searchAround(mapbox, origin, options);
+    if (features.length === 0) notes.warn("No place is right here. Give a query to look further.");
     return await timePlaces(context, profile, origin, features);
   }
   const category = knownCategory(query);

@@ -35,10 +35,10 @@ const whereArgs = {
 
 async function readWhere(
   args: { proximity?: unknown; bbox?: unknown },
-  { resolve }: ToolContext,
+  context: ToolContext,
 ): Promise<{ proximity: Position | undefined; bbox: Box | undefined }> {
   const bbox = isRef(args.bbox)
-    ? bboxOf(partsOf((await resolve.features(args.bbox, "bbox")).map((f) => f.geometry)))
+    ? await boxRound(args.bbox, context)
     : args.bbox === undefined
     ? undefined
     : readBox(unstringify(args.bbox));
@@ -49,8 +49,19 @@ async function readWhere(
     );
   }
   const isSet = args.proximity !== undefined && args.proximity !== "ip";
-  const proximity = isSet ? (await resolve.stop(args.proximity, "proximity")).position : undefined;
-  return { proximity, bbox };
+  const near = isSet ? await context.resolve.stop(args.proximity, "proximity") : undefined;
+  return { proximity: near?.position, bbox };
+}
+
+async function boxRound(ref: string, { resolve, notes }: ToolContext): Promise<Box> {
+  const parts = partsOf((await resolve.features(ref, "bbox")).map((f) => f.geometry));
+  if (parts.lines.length + parts.polygons.length > 0) {
+    notes.warn(
+      "bbox: this searched the box round the shape, so places may lie outside it. " +
+        "points_within_polygon_tool keeps those inside.",
+    );
+  }
+  return bboxOf(parts);
 }
 
 async function readCategories(names: string[] = [], { mapbox }: ToolContext): Promise<string[]> {
@@ -119,6 +130,9 @@ export const searchAndGeocodeTool = defineTool({
     });
     const found = await unlessRetired(mapbox, poi_category, search);
 
+    if (found.features.length === TEXT_LIMIT) {
+      notes.warn(`There may be more than these ${TEXT_LIMIT}, which are the most relevant.`);
+    }
     const [best] = found.features;
     // Where there is no such house, the API offers the next one, or the street, without a word.
     const seeksAddress = /\d/.test(q) && !args.auto_complete;
@@ -140,7 +154,8 @@ export const categorySearchTool = defineTool({
   name: "category_search_tool",
   title: "Search by category",
   description: "Up to 25 places of one kind (cafe, pharmacy) near a point or in a box. For a " +
-    "name or brand use search_and_geocode_tool; within a travel time, reachable_places_tool.",
+    "name, a brand, or filters on hours, rating and price use search_and_geocode_tool; within " +
+    "a travel time, reachable_places_tool.",
   toolset: "search",
   input: z.object({
     category: z.string(),
