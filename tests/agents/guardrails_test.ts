@@ -97,6 +97,23 @@ Deno.test("a card is found with its expiry, and two phones side by side", () => 
   assert.equal(scrub("415-555-0132,415-555-0133"), "[phone],[phone]");
 });
 
+Deno.test("an IBAN is found before a capitalised word, and a phone with any separator", () => {
+  assert.equal(scrub("ES91 2100 0418 4502 0005 1332 BIC CAIX"), "[iban] BIC CAIX");
+  assert.equal(scrub("IBAN BE68 5390 0754 7034 THEN GO"), "IBAN [iban] THEN GO");
+  for (
+    const phone of [
+      "06.12.34.56.78",
+      "+33.6.12.34.56.78",
+      "030/1234567",
+      "0176/12345678",
+      "0151 123456789",
+      "+49 30 / 123456",
+      "+33\u00a06\u00a012\u00a034\u00a056\u00a078",
+      "415\u2011555\u20110132",
+    ]
+  ) assert.equal(scrub(`Call ${phone} now`), "Call [phone] now");
+});
+
 Deno.test("addresses, postcodes, times and coordinates are left alone", () => {
   for (
     const text of [
@@ -108,6 +125,7 @@ Deno.test("addresses, postcodes, times and coordinates are left alone", () => {
       `48°51'24.1"N 2°21'07.9"E`,
       "+48.8566+002.3522/",
       "600x400@2x.png",
+      "05.01.2027 or 05/01/2027 10:00",
     ]
   ) assert.equal(scrub(text), text);
 

@@ -33,15 +33,29 @@ function passesMod97(text: string): boolean {
   return BigInt(digits) % 97n === 1n;
 }
 
+/** The pattern takes in a capitalised word after an IBAN, so shorter lengths are tried too. */
+function withoutIban(match: string): string {
+  for (let end = match.length; end >= 15; end = match.lastIndexOf(" ", end - 1)) {
+    if (passesMod97(match.slice(0, end))) return `[iban]${match.slice(end)}`;
+  }
+  return match;
+}
+
+/** Word processors put spaces and hyphens that do not break between the digits of a number. */
+function withPlainSeparators(text: string): string {
+  return text.replace(/(?<=[\d)])[\u00a0\u2009\u202f](?=[\d(])/g, " ")
+    .replace(/(?<=\d)[\u2010-\u2012](?=\d)/g, "-");
+}
+
 // Every repetition is bounded, so the time taken grows only with the text.
-const DETECTORS: [kind: PiiKind, pattern: RegExp, confirm?: (match: string) => boolean][] = [
+const DETECTORS: [kind: PiiKind, pattern: RegExp, replace?: (match: string) => string][] = [
   // "@2x" is the scale in a static map's address.
   ["email", /[\p{L}\d][\p{L}\d._%+'-]{0,63}@(?!2x\b)(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}/gu],
-  ["iban", alone(/[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?/), passesMod97],
+  ["iban", alone(/[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?/), withoutIban],
   [
     "card",
     alone(/[2-6]\d{12,18}/, /[2-6]\d{3}(?:[ -]\d{4}){3}/, /3\d{3}[ -]\d{6}[ -]\d{4,5}/),
-    passesLuhn,
+    (match) => passesLuhn(match) ? "[card]" : match,
   ],
   ["ssn", alone(/\d{3}-\d\d-\d{4}/)],
   [
@@ -51,6 +65,9 @@ const DETECTORS: [kind: PiiKind, pattern: RegExp, confirm?: (match: string) => b
       /(?:\+?1 )?[2-9]\d\d \d{3}[ -]\d{4}/,
       /\+[1-9](?:[ -]?\(\d{1,4}\))?(?:[ -]?\(?\d\)?){7,13}/,
       /(?!\d\d-\d\d-\d{4})\(?0[1-9]\)?(?:[ -]?\d\)?){8,9}/,
+      /0[1-9]\d{1,3}[ -]\d{7,9}/,
+      /(?:0|\+[1-9]\d{0,2}\.)[1-9]\d?(?:\.\d\d){4}/,
+      /(?:0|\+[1-9]\d{0,2} ?)[1-9]\d{1,4} ?\/ ?\d(?:[ -]?\d){4,8}/,
     ),
   ],
 ];
@@ -75,9 +92,8 @@ const DETECTORS: [kind: PiiKind, pattern: RegExp, confirm?: (match: string) => b
 export function scrubPii({ keep = [], exceptTools = [] }: PiiOptions = {}): Guardrail {
   const scrub = (text: string): string =>
     DETECTORS.filter(([kind]) => !keep.includes(kind)).reduce(
-      (rest, [kind, pattern, confirm = () => true]) =>
-        rest.replace(pattern, (match) => confirm(match) ? `[${kind}]` : match),
-      redact(text),
+      (rest, [kind, pattern, replace = () => `[${kind}]`]) => rest.replace(pattern, replace),
+      withPlainSeparators(redact(text)),
     );
   return {
     input: scrub,
