@@ -41,7 +41,7 @@ async function run(args: string[]): Promise<number> {
   await using _exporter = config.tracing &&
     (await import("./exporter.ts")).startExporting(config.tracing, { begun, loaded, fromFile });
   confine(needsOf(config, command), warn);
-  using store = config.store === undefined
+  using store = config.store === undefined || command === "config" || command === "tools"
     ? undefined
     : await (await import("../datasets/redis_store.ts")).connectRedis(config.store, {
       onWarning: warn,

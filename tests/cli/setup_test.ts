@@ -79,3 +79,9 @@ Deno.test("the demo runs with a token and without one", async () => {
   assert.doesNotMatch(offline.stdout.split("> read_data_tool")[1], /London|Lyon/);
   assert.match(live.stdout, /"route":"mapbox:\/\/ref\/\w+"[^]*3 places along/);
 });
+
+Deno.test("config only prints, and opens no store", async () => {
+  const { code, stdout } = await runCommand(["config", "cursor", "--store", "redis://127.0.0.1:9"]);
+  assert.equal(code, 0);
+  assert.match(stdout, /--store=redis:\/\/127\.0\.0\.1:9/);
+});
