@@ -1,16 +1,19 @@
 import { ToolError } from "../errors.ts";
 import { quote } from "../format.ts";
 import { feature, lineString, point } from "../geo/parts.ts";
+import { boxRing, polygonsFrom } from "../geo/rings.ts";
 import type { Feature, Geometry, Line, Polygon, Position } from "../geo/types.ts";
 
 export const MAX_VERTICES = 1_000_000;
 const MAX_NESTING = 32;
+/** Degrees by which arithmetic may leave a position past a pole or the antimeridian. */
+const ROUNDING = 1e-9;
 
 /** Too much data, as opposed to one bad feature that a reader might pass over. */
 export class LimitError extends ToolError {}
 
 /** What bare coordinate arrays are taken for, where their depth leaves it open. */
-export type Shape = "points" | "lines" | "polygons" | "any";
+export type Shape = "points" | "lines" | "polygons" | "polygon list" | "any";
 
 /**
  * Checks geometry from outside and brings it into one form. It reads GeoJSON of any type, bare
@@ -25,7 +28,7 @@ export function readFeatures(value: unknown, name: string, shape: Shape = "any")
 
 /** Why a pair is not a longitude and a latitude, if it is not. */
 export function positionFault([x, y]: Position, maxLongitude = 180): string | undefined {
-  if (Math.abs(x) <= maxLongitude && Math.abs(y) <= 90) return undefined;
+  if (Math.abs(x) <= maxLongitude + ROUNDING && Math.abs(y) <= 90 + ROUNDING) return undefined;
   if (Math.abs(x) <= 90 && Math.abs(y) <= 180) {
     return `latitude ${y} is outside -90 to 90. The axes look swapped: longitude comes first`;
   }
@@ -95,17 +98,26 @@ class Reader {
   #readArray(value: unknown[]): void {
     const depth = depthOf(value);
     const { shape } = this;
+    const [isWhole, wantsAreas] = [this.#path.length === 0, shape.startsWith("polygon")];
+    const takesAreas = wantsAreas || shape === "any";
+    const addPolygon = (coordinates: Polygon): void =>
+      void this.features.push(feature({ type: "Polygon", coordinates }));
     const typedOutLine = shape !== "points" && shape !== "any" && isFields(value[0]) &&
       !("type" in value[0]);
-    if (depth === 1) {
+    if (depth === 1 && value.length === 4 && isWhole) {
+      if (!takesAreas) this.#fail(`expected ${shape}, got four numbers, as a box has`);
+      addPolygon([this.#box(value)]);
+    } else if (depth === 1) {
       this.features.push(feature(point(this.#point(value))));
     } else if (typedOutLine || (depth === 2 && shape !== "points" && value.length > 1)) {
-      const geometry: Geometry = shape === "polygons"
-        ? { type: "Polygon", coordinates: [this.#ring(value)] }
-        : lineString(this.#line(value));
-      this.features.push(feature(geometry));
-    } else if (depth === 3 && (shape === "polygons" || shape === "any")) {
-      this.features.push(feature({ type: "Polygon", coordinates: this.#polygon(value) }));
+      if (wantsAreas) addPolygon([this.#ring(value)]);
+      else this.features.push(feature(lineString(this.#line(value))));
+    } else if (depth === 3 && takesAreas && !(shape === "polygon list" && isWhole)) {
+      polygonsFrom(this.#polygon(value), (ring) =>
+        this.#fail(
+          `ring ${ring} lies partly outside the first, so it could be a hole or another polygon. ` +
+            "Pass a GeoJSON Polygon for a hole, or wrap each polygon in a list of its own",
+        )).forEach(addPolygon);
     } else {
       this.#each(value, (item) => this.read(item));
     }
@@ -145,6 +157,12 @@ class Reader {
     return rings;
   }
 
+  #box(value: unknown[]): Line {
+    const [[west, south], [east, north]] = [this.#point(value), this.#point(value.slice(2))];
+    if (south >= north) this.#fail("four numbers are a box, as [west, south, east, north]");
+    return boxRing([west, south, east, north]);
+  }
+
   #ring(value: unknown): Line {
     const ring = this.#line(value);
     const [first, last] = [ring[0]!, ring.at(-1)!];
@@ -171,6 +189,8 @@ class Reader {
     }
     const fault = positionFault(position, maxLongitude);
     if (fault) this.#fail(fault);
+    if (Math.abs(position[0]) > maxLongitude) position[0] = Math.round(position[0]);
+    if (Math.abs(position[1]) > 90) position[1] = Math.round(position[1]);
     if (++this.#vertices > MAX_VERTICES) {
       const cause = `over the limit of ${MAX_VERTICES} vertices. Simplify or split the data`;
       this.#fail(cause, LimitError);

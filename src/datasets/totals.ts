@@ -2,19 +2,22 @@ import { ToolError } from "../errors.ts";
 import { quote, sum } from "../format.ts";
 import { feature } from "../geo/parts.ts";
 import type { Feature } from "../geo/types.ts";
+import { toNumbers, warnOfNonNumbers } from "./amounts.ts";
 import type { Column } from "./columns.ts";
-import { toNumbers, toText, warnOfNonNumbers } from "./query.ts";
+import type { DecimalMark } from "./numbers.ts";
+import { toText } from "./query.ts";
 
 /** A row for each value of `by`, or one for all, with the number of rows and each column's sum. */
 export function totals(
   features: Feature[],
   by: Column | undefined,
   summed: Column[],
+  decimal: DecimalMark | undefined,
   warn: (message: string) => void,
 ): Feature[] {
   const amounts = summed.map(({ name, value }) => {
     const values = features.map(value);
-    const numbers = toNumbers(values, name);
+    const numbers = toNumbers(values, { name, decimal });
     const text = values.find((cell) => typeof cell === "string" && cell !== "");
     if (!numbers && text) throw new ToolError(`sum: ${name} holds text, such as ${quote(text)}.`);
     if (numbers) warnOfNonNumbers(values, numbers, name, warn);

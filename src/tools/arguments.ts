@@ -6,28 +6,28 @@ import { type JsonSchema, portableSchema } from "./schema.ts";
 
 /** Names that callers use for one another, because sibling tools do. */
 const KEY_SYNONYMS = [
-  ["profile", "routingprofile", "navigationprofile", "mode"],
+  ["profile", "routingprofile", "navigationprofile", "mode", "travelmode"],
   ["q", "query"],
   ["coordinates", "origin", "location", "waypoints", "stops"],
+  ["proximity", "near", "location"],
   ["longitude", "lng", "lon"],
   ["latitude", "lat"],
   ["units", "unit"],
   ["minutes", "contoursminutes"],
   ["payloadrefs", "refs", "ref"],
+  ["op", "operator"],
+  ["sort", "sortby", "orderby"],
 ];
 
-const VALUE_SYNONYMS: Record<string, string> = {
-  car: "driving",
-  drive: "driving",
-  walk: "walking",
-  bike: "cycling",
-  bicycle: "cycling",
-  km: "kilometers",
-  m: "meters",
-  mi: "miles",
-  ft: "feet",
-  foot: "feet",
-};
+const VALUE_SYNONYMS = [
+  ["driving", "drive", "car"],
+  ["walking", "walk", "foot", "onfoot"],
+  ["cycling", "bike", "bicycle"],
+  ["kilometer", "km"],
+  ["meter", "m"],
+  ["mile", "mi"],
+  ["feet", "ft", "foot"],
+];
 
 type Warn = (message: string) => void;
 
@@ -84,13 +84,19 @@ function tidyString(value: unknown, schema: JsonSchema): unknown {
   if (!(Array.isArray(value) ? value.every(isScalar) : isScalar(value))) return value;
   const text = String(value);
   if (!schema.enum) return text;
-  return schema.enum.find((option) => plainValue(String(option)) === plainValue(text)) ?? text;
+  const plain = plainValue(text);
+  // An area's unit is named by its side.
+  const spellings = [plain, plainValue(plain.replace(/^(square|sq)|\^?[2²]$/, ""))];
+  const meanings = spellings.flatMap((spelling) =>
+    VALUE_SYNONYMS.filter((group) => group.includes(spelling)).flat().concat(spelling)
+  );
+  return schema.enum.find((option) => plainValue(String(option)) === plain) ??
+    schema.enum.find((option) => meanings.includes(plainValue(String(option)))) ?? text;
 }
 
 /** An option without what may vary: case, `mapbox/`, separators, a plural, British spelling. */
 function plainValue(text: string): string {
-  const plain = text.toLowerCase().replace(/^mapbox\/|[\s_-]/g, "").replace("metre", "meter");
-  return (Object.hasOwn(VALUE_SYNONYMS, plain) ? VALUE_SYNONYMS[plain]! : plain).replace(/s$/, "");
+  return text.toLowerCase().replace(/^mapbox\/|[\s_-]|s$/g, "").replace("metre", "meter");
 }
 
 function toList(value: unknown, items: JsonSchema): unknown[] {
@@ -108,6 +114,7 @@ function tidyObject(value: unknown, schema: JsonSchema, path: string, warn: Warn
   if (!properties || typeof value !== "object" || !value || Array.isArray(value)) return value;
   const known = Object.keys(properties);
   const given = new Map(Object.entries(value).filter(([, item]) => !isUnset(item)));
+  gatherPoint(given, known);
   const tidied: Record<string, unknown> = {};
   for (const [name, keys] of Map.groupBy(given.keys(), (key) => intendedKey(key, known))) {
     // Two stand-ins for one argument, such as origin and waypoints, leave its meaning in doubt.
@@ -123,6 +130,18 @@ function tidyObject(value: unknown, schema: JsonSchema, path: string, warn: Warn
   return tidied;
 }
 
+/** A longitude and a latitude that stand loose are the point that the tool lacks. */
+function gatherPoint(given: Map<string, unknown>, known: string[]): void {
+  const [x, y] = ["longitude", "latitude"]
+    .map((axis) => given.keys().find((key) => intendedKey(key, [axis])));
+  if (!x || !y || known.includes("longitude")) return;
+  const name = intendedKey("near", known) ?? intendedKey("location", known);
+  if (!name || given.has(name)) return;
+  given.set(name, { longitude: given.get(x), latitude: given.get(y) });
+  given.delete(x);
+  given.delete(y);
+}
+
 function isUnset(value: unknown): boolean {
   return value === undefined || value === null || value === "" || value === "null";
 }
@@ -130,7 +149,7 @@ function isUnset(value: unknown): boolean {
 function intendedKey(key: string, known: string[]): string | undefined {
   if (known.includes(key)) return key;
   const spelling = (name: string): string => name.toLowerCase().replaceAll("_", "");
-  const names = KEY_SYNONYMS.find((group) => group.includes(spelling(key))) ?? [];
+  const names = KEY_SYNONYMS.filter((group) => group.includes(spelling(key))).flat();
   const synonyms = known.filter((name) => names.includes(spelling(name)));
   return known.find((name) => spelling(name) === spelling(key)) ??
     (synonyms.length === 1 ? synonyms[0] : undefined);

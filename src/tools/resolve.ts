@@ -4,6 +4,7 @@ import { namer } from "../datasets/names.ts";
 import { ToolError } from "../errors.ts";
 import { count, formatPosition, quote } from "../format.ts";
 import { countVertices, partsOf, point } from "../geo/parts.ts";
+import { isDoubtfulBox, regroup } from "../geo/rings.ts";
 import type { Feature, Line, Polygon, Position } from "../geo/types.ts";
 import type { Cost } from "../mapbox/budget.ts";
 import type { Job } from "../travel/job.ts";
@@ -44,9 +45,10 @@ export class Resolver {
     const parsed = unstringify(value);
     if (!hasText(parsed)) return await this.#read(parsed, name, shape);
     const groups: Feature[][] = [];
+    const itemShape = shape === "polygon list" ? "polygons" : shape;
     let vertices = 0;
     for (const [index, item] of parsed.entries()) {
-      const group = await this.#read(unstringify(item), `${name}[${index}]`, shape);
+      const group = await this.#read(unstringify(item), `${name}[${index}]`, itemShape);
       vertices += Math.max(group.length, countVertices(partsOf(group.map((f) => f.geometry))));
       refuseOverLimit(vertices, name);
       groups.push(group);
@@ -88,12 +90,23 @@ export class Resolver {
   }
 
   /** The features that enclose an area. A closed line, such as an isochrone's, counts. */
-  async polygons(value: unknown, name: string): Promise<Shaped<Polygon>[]> {
-    const features = await this.features(value, name, "polygons");
-    return this.#select(features, name, "polygons", (feature) => {
+  async polygons(
+    value: unknown,
+    name: string,
+    { isList = false } = {},
+  ): Promise<Shaped<Polygon>[]> {
+    const features = await this.features(value, name, isList ? "polygon list" : "polygons");
+    const shaped = this.#select(features, name, "polygons", (feature) => {
       const { lines, polygons } = partsOf([feature.geometry]);
-      return [...polygons, ...lines.filter(isClosed).map((ring) => [ring])];
+      return [...regroup(polygons), ...lines.filter(isClosed).map((ring) => [ring])];
     });
+    if (shaped.some(({ parts }) => parts.some(([shell]) => isDoubtfulBox(shell!)))) {
+      this.job.notes.warn(
+        `${name}: an edge spans over 180° of longitude, so it was taken across the antimeridian. ` +
+          "To go the long way round, add a vertex between its ends.",
+      );
+    }
+    return shaped;
   }
 
   async stop(value: unknown, name: string, near?: Position, cost?: Cost): Promise<Stop> {

@@ -27,6 +27,10 @@ Baker, Sons;20095;-98.000;-33,8;-71,059`,
   "spaces after commas": PLAIN.replace(/,(?! )/g, ", ").replace("1250.5", '"1,250.5"'),
   "an accountant's numbers": PLAIN.replace("1250.5", '"1,250.50"').replace("-98000", '"(98,000)"'),
   "hemispheres": PLAIN.replace("51.05", "51°3'N").replace("-71.059", "71.059 W"),
+  "degrees and minutes with spaces": PLAIN.replace("51.05", "51 3 0 N").replace("-33.8", "S 33 48"),
+  "degrees with colons and a true minus": PLAIN.replace("51.05", "51:03:00")
+    .replace("-33.8", "−33°48′"),
+  "comments that speak of the columns": `# shops, all\n# lat, lon in WGS84\n${PLAIN}`,
   "a code fence": `\`\`\`csv\n${PLAIN}\`\`\``,
   "Lat and LNG": headed("Lat,LNG"),
   "units in the headings": headed("Latitude (deg),Longitude (deg)"),
@@ -113,4 +117,61 @@ Deno.test("a file in another encoding is refused, with how to save it", () => {
   for (const bytes of [latin1, utf16(`\uFEFF${PLAIN}`), utf16("lat,lon\n1,2")]) {
     assert.throws(() => parseData(bytes, {}), /not UTF-8.*Save it as UTF-8/);
   }
+});
+
+Deno.test("a hemisphere counts, whether it is in the heading, the cell or a column", () => {
+  for (
+    const text of [
+      "Latitude (S),Longitude (W)\n33.4,70.6",
+      "Lat_S,Long_W\n-33.4,70.6",
+      "Lat,NS,Lon,EW\n33.4,S,70.6,W",
+      "GPSLatitude,GPSLatitudeRef,GPSLongitude,GPSLongitudeRef\n33.4,South,70.6,West",
+      "lat (N/S),lon (E/W),region\n33.4S,70.6W,North",
+    ]
+  ) assert.deepEqual(rowsOf(text)[0].at, [-70.6, -33.4], text);
+  for (const headings of ["lat,lon", "lat_s,lon_s", "w_lat,w_lon", "Ann's lat,Ann's lon"]) {
+    assert.deepEqual(rowsOf(`${headings},region\n51,1,South`)[0].at, [1, 51], headings);
+  }
+  assert.throws(() => parse("lat,lon\n13.74E,51.05N"), /"51.05N", no longitude.*swapped/);
+  assert.throws(() => parse("lat,lon\n52°N,4°29′O"), /O is east or west/);
+  assert.throws(() => parse("lat_deg,lat_min,lon_deg,lon_min\n1,2,3,4"), /separate columns/);
+});
+
+Deno.test("one swapped row of few casts doubt on the rest, until the columns are named", () => {
+  const text = "lat,lon\n-122.4,37.7\n-74,40.7\n-87.6,41.8";
+  assert.throws(() => parse(text), /axes look swapped in 1 place/);
+  assert.equal(rowsOf(text, { longitude_column: "lon", latitude_column: "lat" }).length, 2);
+  assert.equal(rowsOf("lat,lon\n-122.4,37.7\n47.6,-122.3").length, 1);
+});
+
+Deno.test("totals are skipped, a station called Total is not, and a note is kept", () => {
+  const names = (last: string) =>
+    rowsOf(`name,lat,lon,\nA,1.5,13,a note\nB,3.5,9,\n${last}`).map(({ name }) => name).join();
+  assert.equal(names("Total,5,22,"), "A,B");
+  assert.equal(names("Average,2.5,11,"), "A,B");
+  assert.equal(names("Total,4,10,"), "A,B,Total");
+  assert.equal(rowsOf("name,lat,lon,\nA,1,2,a note")[0].column_4, "a note");
+});
+
+Deno.test("a title as wide as the table is no header", () => {
+  const text =
+    "Report;;;\nStand:;05.01.2027;Seite;1\n;;;\nName;Straße;PLZ;Ort\nA;Weg 1;01067;Pirna";
+  assert.deepEqual(rowsOf(text), [{
+    Name: "A",
+    Straße: "Weg 1",
+    PLZ: "01067",
+    Ort: "Pirna",
+    at: null,
+  }]);
+});
+
+Deno.test("pasted coordinates do not settle another column's decimal mark", () => {
+  const { warnings } = parse("lat;lon;umsatz\n51.05;13.74;1.500\n52.1;9.1;950");
+  assert.match(warnings[0], /Kept umsatz as text/);
+});
+
+Deno.test("TSV needs no quoting, and rounding past the antimeridian is forgiven", () => {
+  assert.deepEqual(rowsOf('name\tlat\tlon\n"Big" Joe\t1\t180.00000000000006'), [
+    { name: '"Big" Joe', at: [180, 1] },
+  ]);
 });

@@ -68,7 +68,11 @@ Deno.test("KML gives placemarks with their folders and data, and follows no link
   assert.deepEqual(rowsOf(text), [
     { name: "Depot", folder: "Sites", seats: 40, zip: "01067", at: [1, 2] },
     { at: [[[0, 0], [9, 0], [9, 9], [0, 0]], [[2, 1], [3, 1], [3, 2], [2, 1]]] },
-    { times: ["2024-05-01T08:00:00Z", "2024-05-01T08:01:00Z"], at: [[0, 0], [0, 1]] },
+    {
+      times: ["2024-05-01T08:00:00Z", "2024-05-01T08:01:00Z"],
+      elevations: [5, 5],
+      at: [[0, 0], [0, 1]],
+    },
   ]);
   assert.match(reasons(text).join(), /^line 1: a NetworkLink points to another file/);
 });
@@ -120,4 +124,30 @@ Deno.test("a million vertices load, and one more is refused", () => {
       `{"type":"MultiPoint","coordinates":[${"[0,0],".repeat(1e6)}[0,0]]}`,
     ]
   ) assert.throws(() => parse(text), /limit of 1000000 vertices/);
+});
+
+Deno.test("a Garmin route keeps its road and the names of its stops", () => {
+  const text = `<gpx><rte><rtept lat="0" lon="0"><name>Home</name><extensions>
+    <gpxx:RoutePointExtension><gpxx:rpt lat="1" lon="0"/></gpxx:RoutePointExtension>
+    </extensions></rtept><rtept lat="1" lon="1"><name>Work</name></rtept></rte></gpx>`;
+  assert.deepEqual(rowsOf(text), [{ stops: ["Home", "Work"], at: [[0, 0], [0, 1], [1, 1]] }]);
+});
+
+Deno.test("a placemark keeps its own name beside that of its data, and its time span", () => {
+  const text = `<kml><Placemark><name>Depot</name><TimeSpan><begin>2020-05</begin></TimeSpan>
+    <ExtendedData><Data name="name"><value>D-1</value></Data></ExtendedData>
+    <Point><coordinates>1,2</coordinates></Point></Placemark></kml>`;
+  assert.deepEqual(rowsOf(text), [{
+    name: "Depot",
+    begin: "2020-05",
+    data_name: "D-1",
+    at: [1, 2],
+  }]);
+});
+
+Deno.test("a national datum in degrees loads, and a grid named the old way does not", () => {
+  const within = (properties) =>
+    JSON.stringify({ type: "Point", coordinates: [1, 2], crs: { properties } });
+  assert.deepEqual(rowsOf(within({ name: "EPSG:4674" })), [{ at: [1, 2] }]);
+  assert.throws(() => parse(within({ code: 27700 })), /EPSG:27700, a projected/);
 });

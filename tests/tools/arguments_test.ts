@@ -57,6 +57,10 @@ Deno.test("what clients really send is read as it was meant", async () => {
       [{ routingProfile: "driving_traffic" }, { routing_profile: "mapbox/driving-traffic" }],
       [{ unit: "km", query: "a" }, { units: "kilometers", q: "a" }],
       [{ units: "Kilometres" }, { units: "kilometers" }],
+      [{ travel_mode: "foot" }, { routing_profile: "mapbox/walking" }],
+      [{ units: "km2" }, { units: "kilometers" }],
+      [{ units: "square feet" }, { units: "feet" }],
+      [{ lng: 1, latitude: 2 }, { coordinates: [point] }],
       [{ units: "foot" }, { units: "feet" }],
     ]
   ) assert.deepEqual((await mcp.call("echo", sent)).data, { args: meant }, JSON.stringify(sent));

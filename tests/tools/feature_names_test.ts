@@ -86,3 +86,14 @@ Deno.test("zones are drawn once, by name, whether or not their own ref is on the
     assert.equal(scene.legend.map(({ label }) => label).join(", "), "Points inside, West, East");
   }
 });
+
+testInTown("a house number in a column of its own is part of the address", async (mcp) => {
+  const [{ number, street, position }] = town.addresses;
+  const text = `Name,House No,Street,Town\nA,${number},${street},Alderford\nB,,${street},Alderford`;
+  const { ref, data } = await mcp.call("load_data_tool", { text });
+  const columns = JSON.parse(/\[.*\]/.exec(data.warnings[0])[0]);
+  assert.deepEqual(columns, ["House No", "Street", "Town"]);
+  const located = await mcp.call("batch_geocode_tool", { ref, columns });
+  assert.deepEqual((await mcp.read(located.ref)).features[0].geometry.coordinates, position);
+  assert.deepEqual(located.data.weak.map(({ row }) => row), [2]);
+});

@@ -11,14 +11,14 @@ import {
 import type { Collector } from "./collector.ts";
 
 /** Headings of columns in which 1.10 is not 1.1. */
-const LABEL = /(^|[\s_-])(id|name|code|zip|phone|version|sku)$/i;
+const LABEL = /(^|[\s_-])(id|name|code|zip|phone|version|sku|section|chapter|item|ref)$/i;
 
 /** What decides the decimal mark of a column that does not show its own. */
 export interface MarkHints {
   /** The caller's word, which overrules the data. */
   decimal?: DecimalMark;
   /** Cells from all over the table. */
-  sample?: string[];
+  sample?: unknown[];
   /** The file is of a kind in which 1.500 may well be a thousand and a half. */
   distrustPoint?: boolean;
 }

@@ -53,8 +53,8 @@ export class Collector {
     }
   }
 
-  /** Refuses data whose faults cast doubt on the rest of it. */
-  finish(): void {
+  /** Refuses data whose faults cast doubt on the rest of it, unless the caller named the axes. */
+  finish(axesNamed: boolean): void {
     const { features, skipped } = this;
     const refuse = (outcome: string, { at, reason }: Skipped): never => {
       throw new ToolError(`${outcome}. At ${at}: ${reason}.`);
@@ -65,7 +65,10 @@ export class Collector {
     }
     // Where axes are swapped throughout, the positions that happen to be in range are wrong too.
     const swapped = skipped.filter(({ reason }) => reason.includes("swapped"));
-    if (swapped.length > 1 && swapped.length * 10 > this.#vertices) {
+    const rulesOutSwap = ({ geometry }: Feature): boolean =>
+      geometry?.type !== "Point" || Math.abs(geometry.coordinates[0]) > 90;
+    const isSlip = swapped.length === 1 && features.some(rulesOutSwap);
+    if (swapped.length * 10 > this.#vertices && !isSlip && !axesNamed) {
       refuse(`The axes look swapped in ${count(swapped.length, "place")}`, swapped[0]!);
     }
   }

@@ -9,12 +9,15 @@ interface Fix {
   position: Position;
   time: string | null;
   elevation: number | null;
+  /** Of a route's stop. */
+  name?: string;
 }
 
 /** Each waypoint, route and track becomes one feature. */
 export function gpxVisitor(found: Collector): Visitor {
   let segments: Fix[][] = [];
   let fixes: Fix[] = [];
+  const road: Fix[] = [];
   let pending = 0;
 
   const readFix = (element: Element): Fix | undefined => {
@@ -48,9 +51,17 @@ export function gpxVisitor(found: Collector): Visitor {
       case "rtept": {
         const fix = readFix(element);
         if (fix) {
-          fixes.push(fix);
+          fixes.push(element.name === "rtept" ? { ...fix, name: textOf(element, "name") } : fix);
           found.expect(++pending);
         }
+        for (const bend of road.splice(0)) fixes.push(bend);
+        return true;
+      }
+      // Garmin keeps the road to the next stop inside each stop.
+      case "rpt": {
+        const fix = readFix(element);
+        if (fix) road.push(fix);
+        found.expect(++pending);
         return true;
       }
       case "trkseg":
@@ -75,8 +86,10 @@ function track(element: Element, segments: Fix[][]): unknown {
     ? lineString(lines[0]!)
     : { type: "MultiLineString", coordinates: lines };
   const fixes = segments.flat();
+  const stops = fixes.flatMap(({ name }) => name ?? []);
   return feature(geometry, {
     ...describe(element),
+    stops: stops.length > 0 ? stops : undefined,
     times: perVertex(fixes.map(({ time }) => time)),
     elevations: perVertex(fixes.map(({ elevation }) => elevation)),
   });

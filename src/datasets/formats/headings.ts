@@ -5,10 +5,12 @@ const LATITUDE = /^(lat|latitud(e|ine)?|breitengrad)$/;
 /** Words that may go with x and y. With any other, as in price_x, they are no axes. */
 const AXIS_WORD = /^(point|coord|coordinate|gps|pos|position|wgs84)$/;
 const ADDRESS =
-  /^(addr|address|adresse|dirección|anschrift|stra(ss|ß)e|street|housenumber|city|town|stadt|ort|ville|state|province|zip|zipcode|postcode|postal|postalcode|plz|country)\d?$/;
+  /^(addr|address|adresse|dirección|anschrift|stra(ss|ß)e|street|city|town|stadt|ort|ville|state|province|zip|zipcode|postcode|postal|postalcode|plz|country)\d?$/;
+const HOUSE_NUMBER = /^(house|building|street|haus|huis|)(no|nr|num|number|nummer)$/;
 
-function wordsOf(name: string): string[] {
-  return name.normalize().replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase()
+export function wordsOf(name: string): string[] {
+  return name.normalize().replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ")
+    .toLowerCase()
     .match(/[\p{L}\d]+/gu) ?? [];
 }
 
@@ -41,10 +43,16 @@ export function pairOrder(name: string): "longitude" | "latitude" | undefined {
   if (/(long?|lng)(itude)?lat/.test(letters)) return "longitude";
 }
 
+/** A bare `No` may as well be an order's, so it counts only just after the street. */
+export function isHouseNumber(names: string[], index: number): boolean {
+  const [, house] = HOUSE_NUMBER.exec(wordsOf(names[index] ?? "").join("")) ?? [];
+  return house !== undefined && (house !== "" || /str(eet|a(ss|ß)e)/i.test(names[index - 1] ?? ""));
+}
+
 export function addressColumns(names: string[]): string[] {
-  return names.filter((name) => {
+  return names.filter((name, index) => {
     const words = wordsOf(name);
-    return words.some((word) => ADDRESS.test(word)) &&
-      !words.some((word) => /^(e?mail|ip|web|id)$/.test(word));
+    return isHouseNumber(names, index) || words.some((word) => ADDRESS.test(word)) &&
+        !words.some((word) => /^(e?mail|ip|web|id)$/.test(word));
   });
 }

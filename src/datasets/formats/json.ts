@@ -6,15 +6,18 @@ import { locator, type Row, SAMPLE_ROWS } from "./location.ts";
 import type { ParseOptions } from "./parse.ts";
 
 const GEOJSON_TYPE = /^(Feature|Geometry|(Multi)?(Point|LineString|Polygon))(Collection)?$/;
+/** WGS 84, and the continental and national datums that are within a metre or two of it. */
+const LIKE_WGS_84 =
+  /CRS:?84|\b(4326|4979|4269|6318|4617|4674|4258|4171|4283|7844|4167|4612|6668|4490|4148)$/;
 /** A string, so that its content is passed over, or anything like a number. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|[-+.\deE]+/g;
 
 /** Reads GeoJSON or a list of plain records, whole or one to a line. Returns which it was. */
 export function readJson(text: string, options: ParseOptions, found: Collector): string {
   const root = Object(parse(text));
-  const crs = String(root.crs?.properties?.name ?? "CRS84");
-  // These differ from WGS 84 by a metre or two.
-  if (!/CRS:?84|\b(4326|4269|4258|4283|4979)$/.test(crs)) {
+  const { name, code } = Object(root.crs?.properties);
+  const crs = String(name ?? (code ? `EPSG:${code}` : "CRS84"));
+  if (!LIKE_WGS_84.test(crs)) {
     throw new ToolError(
       `The data is in ${clip(crs, 60)}, a projected or local system. Convert it to WGS 84 ` +
         "degrees (EPSG:4326).",

@@ -37,16 +37,30 @@ function placemark(element: Element, folder: Element | undefined): unknown {
     const whens = childrenOf(track, "when");
     return childrenOf(track, "coord").map((_, index) => toIsoTime(textOf(whens[index])));
   });
-  const properties = {
+  const heights = tracks.flatMap((track) => childrenOf(track, "coord"))
+    .map(({ text }) => Number.parseFloat(text.trim().split(/\s+/)[2] ?? ""));
+  const properties: Record<string, unknown> = {
     name: textOf(element, "name"),
     description: textOf(element, "description"),
     address,
     folder: textOf(folder, "name"),
     time: textOf(element, "TimeStamp", "when"),
+    begin: textOf(element, "TimeSpan", "begin"),
+    end: textOf(element, "TimeSpan", "end"),
     times: perVertex(times),
-    ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)),
+    elevations: heights.some(Boolean) ? heights.map((h) => Number.isNaN(h) ? null : h) : undefined,
   };
-  return { type: "Feature", id: element.attributes.id, geometry, properties };
+  // Extended data may have a name of its own, beside the placemark's.
+  const extended = fields.filter(([, value]) => value !== undefined).map(([key = "", value]) => {
+    const clashes = Object.hasOwn(properties, key) && (properties[key] ?? value) !== value;
+    return [clashes ? `data_${key}` : key, value];
+  });
+  return {
+    type: "Feature",
+    id: element.attributes.id,
+    geometry,
+    properties: { ...properties, ...Object.fromEntries(extended) },
+  };
 }
 
 function shapesOf(element: Element): Shape[] {

@@ -4,8 +4,9 @@ import { feature, point } from "../../geo/parts.ts";
 import type { Position } from "../../geo/types.ts";
 import { findName } from "../columns.ts";
 import { positionFault } from "../geojson.ts";
-import { isBlank, parseNumber } from "../numbers.ts";
+import { isBlank } from "../numbers.ts";
 import type { Collector } from "./collector.ts";
+import { type Axis, axisReader, degrees, isHemisphereColumn } from "./degrees.ts";
 import { addressColumns, coordinatePairs, pairOrder } from "./headings.ts";
 import { isWkt, parseWkt } from "./wkt.ts";
 
@@ -24,8 +25,9 @@ export interface LocationColumns {
 }
 
 const PAIR = /^[[(]?(-?\d+\.\d+)[\s,;]+(-?\d+\.\d+)[\])]?$/;
-const SEXAGESIMAL =
-  /^([NSEW-]?) ?(\d+(?:\.\d+)?) ?[°º]? ?(?:([\d.]+) ?['′’] ?)?(?:([\d.]+) ?(?:["″”]|'') ?)?([NSEW]?)$/i;
+/** Degrees by which a spreadsheet may round a sum or a mean. */
+const SUM_ERROR = 1e-4;
+const SUMMARY = /^((grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert):?$/i;
 
 /** Returns the function that turns a row into a feature, or throws the reason to skip it. */
 export function locator(
@@ -44,17 +46,27 @@ export function locator(
   const kept = names.filter((name) => !used.includes(name));
   const addresses = addressColumns(kept);
 
+  const readX = x && axisReader(x, "longitude", names, sample);
+  const readY = y && axisReader(y, "latitude", names, sample);
+  // Total is also a chain of fuel stations, so a located row must add up to count as totals.
+  let [east, north, rows] = [0, 0, 0];
+  const addsUp = ([x, y]: Position): boolean =>
+    rows > 1 && [1, rows].some((n) => Math.hypot(x - east / n, y - north / n) < SUM_ERROR);
+
   const geometryOf = (row: Row): unknown => {
     if (used.every((name) => isBlank(row[name]))) {
-      if (isTotals(row)) throw new ToolError("a row of totals");
+      if (looksLikeTotals(row)) throw new ToolError("a row of totals");
       if (used.length === 0 || addresses.some((name) => !isBlank(row[name]))) return null;
       throw new ToolError(`no ${used.join(" or ")}`);
     }
     if (wkt) return parseWkt(String(row[wkt]));
-    const position = x && y ? [degrees(row[x], x), degrees(row[y], y)] : pair(row[used[0]!]);
-    if (!x) position.reverse();
-    const fault = positionFault(position as Position);
-    if (!fault) return point(position as Position);
+    const position: Position = readX && readY
+      ? [readX(row), readY(row)]
+      : pair(row[used[0]!], x ? "longitude" : "latitude");
+    if (addsUp(position) && looksLikeTotals(row)) throw new ToolError("a row of totals");
+    [east, north, rows] = [east + position[0], north + position[1], rows + 1];
+    const fault = positionFault(position);
+    if (!fault) return point(position);
     throw new ToolError(
       fault.replace("longitude comes first", "set longitude_column and latitude_column"),
     );
@@ -69,7 +81,13 @@ export function locator(
 function detect(names: string[], sample: Row[], found: Collector): LocationColumns {
   const holding = (test: (value: unknown) => boolean): string[] =>
     names.filter((name) => sample.some((row) => test(row[name])));
-  const pairs = coordinatePairs(names);
+  const pairs = coordinatePairs(names)
+    .filter(([x]) => !isHemisphereColumn(x, "longitude", sample));
+  if ([/deg/i, /min/i].every((part) => pairs.some(([x]) => part.test(x)))) {
+    throw new ToolError(
+      "Degrees and minutes are in separate columns. Join each coordinate into one, as in 48°51'N.",
+    );
+  }
   // Points in WKT beside coordinate columns say the same thing twice.
   const shapes = holding((value) =>
     isWkt(value) && !(pairs[0] && /^(SRID.*;)?POINT/i.test(`${value}`))
@@ -105,33 +123,19 @@ function detect(names: string[], sample: Row[], found: Collector): LocationColum
   return candidates[0] ?? {};
 }
 
-function isTotals(row: Row): boolean {
+/** Whether a row has a label such as Total, and otherwise only numbers. */
+function looksLikeTotals(row: Row): boolean {
   const [label, ...sums] = Object.values(row).filter((value) => !isBlank(value)).map(String);
-  return /^((grand )?totals?|sum|summe|gesamt):?$/i.test(label ?? "") &&
-    !sums.some((sum) => /\p{L}/u.test(sum));
+  return SUMMARY.test(label ?? "") && !sums.some((sum) => /\p{L}/u.test(sum));
 }
 
-function pair(value: unknown): number[] {
-  const numbers = String(value).replace(/^[[(]|[\])]$/g, "").split(/[\s,;]+/);
-  if (numbers.length === 2) return numbers.map((number) => degrees(number, "a coordinate"));
-  throw new ToolError(
-    `${quote(value)} is not a pair. For two columns, pass longitude_column and latitude_column`,
-  );
-}
-
-/** No coordinate reaches a thousand, so a lone comma or point is its decimal mark. */
-function degrees(value: unknown, name: string): number {
-  if (typeof value === "number") return value;
-  if (isBlank(value)) throw new ToolError(`no ${name}`);
-  const text = String(value).trim().replace(/^\+/, "");
-  const number = parseNumber(text, text.lastIndexOf(",") > text.indexOf(".") ? "comma" : "point");
-  if (!Number.isNaN(number)) return number;
-
-  const [, before, whole, minutes = 0, seconds = 0, after] =
-    SEXAGESIMAL.exec(text.slice(0, 40).replace(",", ".")) ?? [];
-  const angle = Number(whole) + Number(minutes) / 60 + Number(seconds) / 3600;
-  if (Number.isNaN(angle) || Number(minutes) >= 60 || Number(seconds) > 60) {
-    throw new ToolError(`${name} is ${quote(value)}, not a number of degrees`);
+function pair(value: unknown, first: Axis): Position {
+  const cells = String(value).replace(/^[[(]|[\])]$/g, "").split(/[\s,;]+/);
+  if (cells.length !== 2) {
+    throw new ToolError(
+      `${quote(value)} is not a pair. For two columns, pass longitude_column and latitude_column`,
+    );
   }
-  return /[SW-]/i.test(`${before}${after}`) ? -angle : angle;
+  const [x, y] = first === "longitude" ? cells : cells.reverse();
+  return [degrees(x, "a coordinate", "longitude"), degrees(y, "a coordinate", "latitude")];
 }

@@ -29,7 +29,7 @@ export interface Parsed {
 export function parseData(source: Uint8Array | string, options: ParseOptions): Parsed {
   const found = new Collector();
   const format = read(withoutFence(decode(source)), options, found);
-  found.finish();
+  found.finish(Boolean(options.longitude_column && options.latitude_column));
   // KML has only text. JSON has numbers, so its text stays text unless the caller says otherwise.
   if (format === "KML" || (format.endsWith("JSON") && options.decimal)) typeCells(found, options);
   const { features, skipped, warnings } = found;

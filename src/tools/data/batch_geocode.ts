@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { findName, propertyNames } from "../../datasets/columns.ts";
-import { addressColumns } from "../../datasets/formats/headings.ts";
+import { addressColumns, isHouseNumber } from "../../datasets/formats/headings.ts";
 import { ToolError } from "../../errors.ts";
 import { clip, count, formatPosition, join, quote } from "../../format.ts";
 import { feature } from "../../geo/parts.ts";
@@ -72,7 +72,7 @@ export const batchGeocodeTool = defineTool({
       const query = addresses[index]!;
       const match = matches.get(queries[index]);
       const reason = match
-        ? doubtAbout(query, match)
+        ? doubtAbout(query, match) ?? streetOnly(match)
         : row.geometry
         ? undefined
         : whyUnmatched(query, matches);
@@ -138,6 +138,11 @@ export const batchGeocodeTool = defineTool({
   },
 });
 
+/** A street may be miles long, so its middle locates a row poorly. */
+function streetOnly({ properties }: Place): string | undefined {
+  return properties.feature_type === "street" ? "matched only a street" : undefined;
+}
+
 function whyUnmatched(address: string, asked: Map<string | undefined, unknown>): string {
   const query = geocodable(address);
   if (!query) return /[\p{L}\p{N}]/u.test(address) ? "too long for an address" : "no address";
@@ -162,7 +167,13 @@ async function readRows(
     const choices = clip((keys.length > 0 ? keys : names).join(", "), 600);
     throw new ToolError(`columns: name those that make up the address, from: ${choices}.`);
   }
-  const cells = ({ properties }: Feature): string[] =>
-    keys.map((key) => String(properties[key] ?? ""));
-  return { rows, addresses: rows.map((row) => join(", ", ...cells(row))) };
+  // A house number goes with its street, on whichever side the columns have it.
+  const number = keys.findIndex((_, index) => isHouseNumber(keys, index));
+  const street = /str/i.test(keys[number - 1] ?? "") ? number - 1 : number;
+  const addressOf = ({ properties }: Feature): string => {
+    const cells = keys.map((key) => String(properties[key] ?? ""));
+    if (number >= 0) cells.splice(street, 2, join(" ", ...cells.slice(street, street + 2)));
+    return join(", ", ...cells);
+  };
+  return { rows, addresses: rows.map(addressOf) };
 }

@@ -15,7 +15,7 @@ const PAGE_ROWS = 50;
 const GLIMPSE_ROWS = 5;
 const CELL_LENGTH = 200;
 /** Room for the fields around a page's rows. */
-const ENVELOPE_BYTES = 450;
+const ENVELOPE_BYTES = 500;
 
 const input = z.object({
   ref: z.string(),
@@ -29,6 +29,7 @@ const input = z.object({
   sort: z.string().optional().describe("A column"),
   descending: z.boolean().optional(),
   columns: z.array(z.string()).optional(),
+  decimal: z.enum(["point", "comma"]).optional().describe("Only when a result asks for it"),
   offset: z.int().min(0).default(0),
   limit: z.int().min(1).optional().describe("Also cuts what is saved or exported"),
   save: z.boolean().optional().describe("Keep the selection as a new ref"),
@@ -50,6 +51,7 @@ export const readDataTool = defineTool({
     ...pageOutput,
     next_offset: z.number().optional(),
     export_uri: z.string().optional(),
+    note: z.string().optional(),
   }),
   async run(args, context) {
     const { datasets, notes, settings } = context;
@@ -101,6 +103,8 @@ export const readDataTool = defineTool({
     }
     const end = offset + page.rows.length;
     const uri = args.export && `${ref}.${args.export}`;
+    // A ref beside these rows would be taken to hold just them, in this order.
+    const isView = !isSaved && !isTotals && !uri && Boolean(args.filter?.length || args.sort);
     return {
       data: {
         total,
@@ -108,7 +112,7 @@ export const readDataTool = defineTool({
         rows: page.rows,
         next_offset: end < total && !isSaved && !uri ? end : undefined,
         export_uri: uri,
-        ref,
+        ...isView ? { note: "For a ref of just this selection, repeat with save." } : { ref },
         ...isSaved && { mapboxRender: { ref } },
       },
       attachments: args.export && [{
@@ -119,38 +123,40 @@ export const readDataTool = defineTool({
       }],
     };
   },
-  text: ({ total, next_offset, export_uri, ...page }) =>
+  text: ({ total, next_offset, export_uri, note, ...page }) =>
     join(
       "\n",
       `${page.rows.length} of ${count(total, "row")}`,
       pageText(page),
       next_offset && `More: repeat with offset ${next_offset}`,
       export_uri && `Export: ${export_uri}`,
+      note,
     ),
 });
 
 /** The rows that pass every filter or, where the call asks for them, those rows' totals. */
 function select(
   source: Dataset,
-  { filter = [], group_by, sum = [] }: Args,
+  { filter = [], group_by, sum = [], decimal }: Args,
   { notes }: ToolContext,
 ): { source: Dataset; indexes: number[]; isTotals: boolean } {
   const warn = (message: string): void => notes.warn(message);
   const column = (name: string): Column => findColumn(name, columnsOf(source.features));
   let indexes = source.features.map((_, index) => index);
   for (const condition of filter) {
-    const values = source.features.map(column(condition.column).value);
-    const passed = matches(values, condition, warn);
+    const { name, value } = column(condition.column);
+    const values = source.features.map(value);
+    const passed = matches(values, { name, decimal }, condition, warn);
     indexes = indexes.filter((index) => passed[index]);
     if (passed.includes(true)) continue;
     const examples = [...new Set(values.slice(0, 100).map(quote))].slice(0, 5);
-    warn(`No row passes the filter on ${condition.column}, which holds ${examples.join(", ")}.`);
+    warn(`No row passes the filter on ${name}, which holds ${examples.join(", ")}.`);
   }
   if (group_by === undefined && sum.length === 0) return { source, indexes, isTotals: false };
 
   const rows = indexes.map((index) => source.features[index]!);
   const by = group_by === undefined ? undefined : column(group_by);
-  const features = totals(rows, by, sum.map(column), warn);
+  const features = totals(rows, by, sum.map(column), decimal, warn);
   return {
     source: { kind: "data", title: "Totals", features },
     indexes: [...features.keys()],
@@ -161,13 +167,16 @@ function select(
 async function sorted(
   features: Feature[],
   indexes: number[],
-  { sort, descending = false }: Args,
+  { sort, descending = false, decimal }: Args,
   { signal, owner }: ToolContext,
 ): Promise<number[]> {
   if (sort === undefined) return descending ? indexes.toReversed() : indexes;
   const { name, value } = findColumn(sort, columnsOf(features));
   const values = indexes.map((index) => value(features[index]!));
-  const order = await compute("sortOrder", [values, name, descending], { signal, owner });
+  const order = await compute("sortOrder", [values, { name, decimal }, descending], {
+    signal,
+    owner,
+  });
   return Array.from(order, (place) => indexes[place]!);
 }
 

@@ -7,6 +7,7 @@ import { ToolError } from "../../errors.ts";
 import { count, round } from "../../format.ts";
 import type { Region } from "../../geo/overlay.ts";
 import { type Parts, partsOf } from "../../geo/parts.ts";
+import { regroup } from "../../geo/rings.ts";
 import type { Feature, Geometry, Polygon } from "../../geo/types.ts";
 import { isClosed, type Shaped } from "../resolve.ts";
 import type { ToolContext } from "../tool.ts";
@@ -98,8 +99,10 @@ export async function located(
   { resolve, notes }: ToolContext,
 ): Promise<{ feature: Feature; parts: Parts }[]> {
   const features = await resolve.features(value, "geometry");
-  const found = features.map((feature) => ({ feature, parts: partsOf([feature.geometry]) }))
-    .filter(({ parts }) => parts.points.length + parts.lines.length + parts.polygons.length > 0);
+  const found = features.map((feature) => {
+    const parts = partsOf([feature.geometry]);
+    return { feature, parts: { ...parts, polygons: regroup(parts.polygons) } };
+  }).filter(({ parts }) => parts.points.length + parts.lines.length + parts.polygons.length > 0);
   if (found.length === 0) throw new ToolError("geometry: it has no coordinates.");
   if (found.length < features.length) {
     const skipped = count(features.length - found.length, "feature");

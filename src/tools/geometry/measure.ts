@@ -4,6 +4,7 @@ import { join, sum } from "../../format.ts";
 import { partsOf, point } from "../../geo/parts.ts";
 import { lineLength } from "../../geo/sphere.ts";
 import { compute } from "../../worker/pool.ts";
+import { unstringify } from "../arguments.ts";
 import { geometryArg, lonLatOutput, record, toLonLat } from "../fields.ts";
 import { defineTool } from "../tool.ts";
 import {
@@ -82,11 +83,14 @@ export const centroidTool = defineTool({
   output: z.object({ centroid: lonLatOutput }),
   async run({ geometry }, context) {
     const found = await located(geometry, context);
-    const { each, whole } = await compute(
-      "centroids",
-      [found.map((f) => filled(f.parts))],
-      context,
-    );
+    const parts = found.map((f) => filled(f.parts));
+    if (parts.length === 1 && parts[0]!.lines.length > 0 && Array.isArray(unstringify(geometry))) {
+      context.notes.warn(
+        "geometry: read as a line. For separate points pass {longitude, latitude} objects; for a " +
+          "polygon, end where you began.",
+      );
+    }
+    const { each, whole } = await compute("centroids", [parts], context);
     const features = found.map(({ feature }, i) => ({ ...feature, geometry: point(each[i]!) }));
     return { data: { centroid: toLonLat(whole) }, dataset: dataset("Centroids", features) };
   },

@@ -57,7 +57,7 @@ export const unionTool = defineTool({
   }),
   output: shapeOutput.extend({ type: z.string() }),
   async run({ polygons, units }, context) {
-    const shaped = await context.resolve.polygons(polygons, "polygons");
+    const shaped = await context.resolve.polygons(polygons, "polygons", { isList: true });
     const data = measured(await compute("union", [polygonsOf(shaped).flat()], context), units);
     const { geometry } = data;
     if (!geometry) throw new ToolError("polygons: they enclose no area.");

@@ -33,7 +33,7 @@ export const bufferTool = defineTool({
     "A negative distance shrinks polygons. By travel time: isochrone_tool." + NO_NAMES,
   ...OFFLINE,
   input: z.object({
-    geometry: geometryArg(1, 2, 3),
+    geometry: geometryArg(1, 2, 3).describe("A list of [lng, lat] pairs is a line"),
     distance: z.number(),
     units: unitsArg.default("kilometers"),
   }),

@@ -1,0 +1,65 @@
+import { extentOf } from "./bbox.ts";
+import { ringLocator } from "./contains.ts";
+import { wrapLongitude } from "./sphere.ts";
+import type { Box, Line, Polygon, Position } from "./types.ts";
+import { unwrapRing } from "./unwrap.ts";
+
+const VERTICES_SAMPLED = 40;
+/** A hole that was drawn or rounded carelessly may have this share of its vertices outside. */
+const STRAY_SHARE = 0.1;
+
+/**
+ * Sorts rings into polygons. A ring is a hole in the shell before it, unless it lies apart from
+ * that shell. `onOverlap` hears of a hole that is only partly inside.
+ */
+export function polygonsFrom(rings: Line[], onOverlap?: (index: number) => void): Polygon[] {
+  const polygons: Polygon[] = [[rings[0]!]];
+  let locate: ReturnType<typeof locator> | undefined;
+  for (let index = 1; index < rings.length; index++) {
+    const ring = rings[index]!, polygon = polygons.at(-1)!;
+    const stride = Math.ceil(ring.length / VERTICES_SAMPLED);
+    const places = ring.filter((_, i) => i > 0 && i % stride === 0)
+      .map(locate ??= locator(polygon[0]!));
+    const strays = places.filter((place) => place === "outside").length / places.length;
+    if (strays > STRAY_SHARE && !places.includes("inside")) {
+      polygons.push([ring]);
+      locate = undefined;
+    } else {
+      if (strays > STRAY_SHARE) onOverlap?.(index);
+      polygon.push(ring);
+    }
+  }
+  return polygons;
+}
+
+/** Some programs write a MultiPolygon's parts as the rings of one Polygon. */
+export function regroup(polygons: Polygon[]): Polygon[] {
+  return polygons.flatMap((rings) => polygonsFrom(rings));
+}
+
+function locator(shell: Line) {
+  const ring = unwrapRing(shell);
+  const [west, , east] = extentOf(ring);
+  const locate = ringLocator(ring);
+  return ([x, y]: Position) => locate(wrapLongitude(x, (west + east) / 2), y);
+}
+
+/** A box's outline. A wide one has vertices between its corners, to keep it from going round. */
+export function boxRing([west, south, east, north]: Box): Line {
+  const width = east - west + (east < west ? 360 : 0);
+  const between = width < 180 ? [] : [1, 2].map((third) => wrapLongitude(west + width * third / 3));
+  const xs = [west, ...between, east];
+  return [
+    ...xs.map((x): Position => [x, south]),
+    ...xs.toReversed().map((x): Position => [x, north]),
+    [west, south],
+  ];
+}
+
+/** Whether a ring is so plain that its jump over 180 degrees could be meant either way round. */
+export function isDoubtfulBox(ring: Line): boolean {
+  return ring.length <= 5 && ring.some(([x], i) => {
+    const jump = Math.abs(x - ring.at(i - 1)![0]);
+    return jump > 180 && jump < 360;
+  });
+}
