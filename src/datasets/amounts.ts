@@ -10,55 +10,87 @@ export interface ColumnReading {
   decimal?: DecimalMark;
 }
 
-const AMOUNT = /^([-−(]?)(\p{Sc}?) ?([-−(]?\d[\d.,\s]{0,30}?)( ?)([\p{L}\p{Sc}%°/]*)(\)?)$/u;
+interface Amount {
+  digits: string;
+  /** In lower case and the singular. Empty for a bare number. */
+  unit: string;
+}
 
-const bare = (text: string): string => text.replace(AMOUNT, "$1$3$6");
+const AMOUNT = /^([-−(]?)(\p{Sc}?) ?([-−(]?\d[\d.,\s]{0,30}?) ?([\p{L}\p{Sc}%°/]*)(\)?)$/u;
+const CURRENCY = /^\p{Sc}$/u;
+/** Units that are surely measures, unlike the letters of 12 A or 1012 AB. */
+const MEASURE =
+  /\p{Sc}|^([km]?g|lb|oz|[kcm]?m|mi|mile|ft|m?l|[kmgt]b|h|sec|min|minute|hour|day|week|month|year)$/u;
 
-/** The values as numbers, with NaN for any that is not one. Undefined for a column of text. */
+function amountOf(value: unknown): Amount | undefined {
+  if (typeof value !== "string") return undefined;
+  const [, sign, currency, digits, suffix, bracket] = AMOUNT.exec(value) ?? [];
+  if (!digits) return undefined;
+  const unit = currency + suffix!.toLowerCase().replace(/(?<=..)s$/, "");
+  return { digits: sign + digits + bracket, unit };
+}
+
+/** The values as numbers in one unit, with NaN for any other. Undefined for a column of text. */
 export function toNumbers(
   values: unknown[],
   { name, decimal }: ColumnReading,
-): number[] | undefined {
-  const texts = values.filter((value) => typeof value === "string" && !isBlank(value)) as string[];
-  const isMost = (amount: number): boolean =>
-    amount * 2 > values.filter((value) => !isBlank(value)).length;
-  const amounts = texts.filter((text) => AMOUNT.test(text));
-  const units = new Set(amounts.map((text) => text.replace(AMOUNT, "$2$5")).filter(Boolean));
-  // House numbers such as 12a and 14b are text, but 500 g and 2 kg are measures.
-  if (units.size > 1 && isMost(amounts.filter((text) => /\p{Sc}| \D+$/u.test(text)).length)) {
-    const some = [...units].slice(0, 3).map(quote).join(", ");
-    throw new ToolError(`${name} mixes units (${some}), so its amounts cannot be compared.`);
-  }
-  const digitsOf = units.size === 1 ? bare : (text: string): string => text;
+): { numbers: number[]; unit: string } | undefined {
+  const filled = values.filter((value) => !isBlank(value)).length;
+  const cells = values.map(amountOf);
+  const unit = unitOf(cells, filled, name);
+  // Beside 1.2k, a bare 900 is in no known unit. Beside $12, it is dollars.
+  const takesBare = !unit || CURRENCY.test(unit);
+  const texts = cells.map((cell) =>
+    cell && (cell.unit === unit || (!cell.unit && takesBare)) ? cell.digits : ""
+  );
 
-  const [shown, rival] = marksIn(amounts.values().map(digitsOf));
+  const [shown, rival] = marksIn(texts);
+  // Where the unit is $ or £, a comma before three digits marks thousands.
+  const isDoubtful = (text: string): boolean =>
+    isAmbiguous(text) && !(/[$£]/.test(unit) && text.includes(","));
   const mark = decimal ?? (rival ? undefined : shown);
-  // Where $ or £ stands first, a comma never marks decimals.
-  const doubtful = !mark &&
-    amounts.find((text) => isAmbiguous(digitsOf(text)) && !/^\W?[$£]\d+,/.test(text));
-  if (doubtful) {
+  const doubtful = mark ? -1 : texts.findIndex(isDoubtful);
+  if (doubtful >= 0) {
     throw new ToolError(
-      `In ${name}, ${quote(doubtful)} could hold a decimal mark or a thousands mark. ` +
+      `In ${name}, ${quote(values[doubtful])} could hold a decimal mark or a thousands mark. ` +
         "Repeat the call with decimal set to point or comma.",
     );
   }
-  const numbers = values.map((value) =>
+  const numbers = values.map((value, index) =>
     typeof value === "number"
-      ? value
-      : typeof value === "string"
-      ? parseNumber(digitsOf(value), mark ?? "point")
+      ? takesBare || value === 0 ? value : NaN
+      : texts[index]
+      ? parseNumber(texts[index], mark ?? "point")
       : NaN
   );
-  return isMost(numbers.filter((number) => !Number.isNaN(number)).length) ? numbers : undefined;
+  const found = numbers.filter((number) => !Number.isNaN(number)).length;
+  return found * 2 > filled ? { numbers, unit } : undefined;
 }
 
-/** A number that a caller typed, with or without its unit, or NaN. */
-export function typedNumber(text: string, decimal: DecimalMark = "point"): number {
+/** The unit that the column is in, or "" if it has none. */
+function unitOf(cells: (Amount | undefined)[], filled: number, name: string): string {
+  const marked = cells.flatMap((cell) => cell?.unit || []);
+  const [unit = "", ...others] = new Set(marked);
+  const areMost = marked.length * 2 > filled;
+  if (others.length === 0) return areMost || CURRENCY.test(unit) ? unit : "";
+  if (!areMost || ![unit, ...others].every((each) => MEASURE.test(each))) return "";
+  throw new ToolError(
+    `${name} mixes units (${unit}, ${others[0]}), so its amounts cannot be compared. ` +
+      "Filter with contains to keep one unit.",
+  );
+}
+
+/** An amount that a caller typed. Its number is NaN if it is none. */
+export function typedAmount(
+  text: string,
+  decimal: DecimalMark = "point",
+): { number: number; unit: string } {
   // A caller's own number has a decimal point, whatever the column has.
-  if (String(Number(text)) === text) return Number(text);
-  const number = parseNumber(bare(text), decimal);
-  if (!Number.isNaN(number)) return number;
-  return parseNumber(bare(text), decimal === "point" ? "comma" : "point");
+  if (String(Number(text)) === text) return { number: Number(text), unit: "" };
+  const { digits, unit } = amountOf(text) ?? { digits: text, unit: "" };
+  const number = parseNumber(digits, decimal);
+  if (!Number.isNaN(number)) return { number, unit };
+  return { number: parseNumber(digits, decimal === "point" ? "comma" : "point"), unit };
 }
 
 export function warnOfNonNumbers(

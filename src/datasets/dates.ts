@@ -2,67 +2,85 @@
 
 const MONTHS = `january february march april may june july august september october november
   december`.split(/\s+/);
-const LONGEST_DATE = 50;
+const LONGEST_DATE = 60;
+/** A year of two digits below this is in the 2000s. */
+const CENTURY_PIVOT = 50;
 
-const CLOCK = /(?:^|,? |t)(\d\d?):(\d\d)(?::(\d\d))? ?(?:([ap])\.?m\.?)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* /;
-const YEAR_FIRST = /^(\d{4})[./-](\d\d?)[./-](\d\d?)$/;
-const NUMERIC = /^(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)$/;
-const NAMED =
-  /^(?:(\d\d?)(?:[a-z]{2}|\.)?[ -])?(\p{L}{3,9})\.?[ -](?:(\d\d?)(?:[a-z]{2})?,? )?(\d{4}|\d\d)$/u;
+const FORMS = [
+  /^(?<year>\d{4})[./-](?<month>\d\d?)(?:[./-](?<day>\d\d?))?(?![\d./-])/,
+  /^(?<first>\d\d?)(?<mark>[./-])(?<second>\d\d?)\k<mark>(?<year>\d{4}|\d\d)\b/,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?<name>\p{L}{3,9})\.?[ -](?<year>\d{4}|\d\d)\b/u,
+  /^(?<name>\p{L}{3,9})\.? (?:(?<day>\d\d?)(?:st|nd|rd|th)?,? )?(?<year>\d{4})\b/u,
+];
+/** What follows, such as a zone, is passed over: times compare by the clock as written. */
+const CLOCK =
+  /^(?:t|,? (?:at )?)?(\d\d?)(?=:| ?[ap]\.?m\b)(?::(\d\d))?(?::(\d\d)([.,]\d+)?)? ?(?:([ap])\.?m\b)?/;
 
-type Parts = [year: string, month: string | number, day: string];
+type Fields = Partial<
+  Record<"year" | "month" | "day" | "name" | "first" | "second" | "mark" | "time", string>
+>;
 
-/**
- * Returns the function that rewrites a column's dates and times as ISO 8601, which sorts as text.
- * It gives undefined for anything else, and null for a date that it cannot be sure of.
- */
-export function dateReader(values: unknown[]): (value: unknown) => string | null | undefined {
-  let [dayFirst, monthFirst, dotted] = [false, false, false];
-  for (const value of values) {
-    const [, first, separator, second] = NUMERIC.exec(split(value)?.date ?? "") ?? [];
-    dayFirst ||= Number(first) > 12;
-    monthFirst ||= Number(second) > 12;
-    dotted ||= separator === ".";
-  }
-  // Nobody who writes dates with dots puts the month first.
-  dayFirst ||= dotted && !monthFirst;
+/** Reads the dates of one column, which between them show whether the day comes first. */
+export class Dates {
+  /** Whether most of the column is dates or times. */
+  readonly areMost: boolean;
+  readonly #order: "day first" | "month first" | undefined;
 
-  const partsOf = (date: string): Parts | null | undefined => {
-    const iso = YEAR_FIRST.exec(date);
-    if (iso) return iso.slice(1) as Parts;
-    const [, first, , second, year] = NUMERIC.exec(date) ?? [];
-    if (year) {
-      if (dayFirst === monthFirst) return null;
-      return dayFirst ? [year, second!, first!] : [year, first!, second!];
+  constructor(values: unknown[]) {
+    let [filled, dated, dayFirst, monthFirst, dotted] = [0, 0, false, false, false];
+    for (const value of values) {
+      if (value) filled++;
+      const fields = fieldsOf(value);
+      if (!fields) continue;
+      dated++;
+      dayFirst ||= Number(fields.first) > 12;
+      monthFirst ||= Number(fields.second) > 12;
+      dotted ||= fields.mark === ".";
     }
-    const [, before, name = "", after, ending] = NAMED.exec(date) ?? [];
-    if (!ending || (!before && !after && ending.length < 4)) return undefined;
-    const month = MONTHS.findIndex((month) => month.startsWith(name)) + 1;
-    // A day, a word and a year are a date in some other language.
-    if (!month) return before && ending.length === 4 ? null : undefined;
-    return [ending, month, before ?? after ?? "1"];
-  };
-  return (value) => {
-    const { date, time } = split(value) ?? {};
-    if (!date) return time;
-    const parts = partsOf(date);
-    if (!parts) return parts;
-    const [year, month, day] = parts;
-    // Two digits are read as spreadsheets read them.
-    const century = year.length === 4 ? "" : Number(year) < 30 ? "20" : "19";
-    return `${century}${year}-${pad(month)}-${pad(day)}${time ? `t${time}` : ""}`;
-  };
+    this.areMost = dated * 2 > filled;
+    // Nobody who writes dates with dots puts the month first.
+    dayFirst ||= dotted && !monthFirst;
+    if (dayFirst !== monthFirst) this.#order = dayFirst ? "day first" : "month first";
+  }
+
+  /** The value in a form of ISO 8601 that sorts as text, unless its day or month is in doubt. */
+  toIso(value: unknown): string | undefined {
+    const { year, name, first, second, time = "", ...known } = fieldsOf(value) ?? {};
+    if (!year) return time || undefined;
+    let { month, day } = known;
+    if (name) month = String(monthNumber(name) || "");
+    if (first && this.#order) {
+      [day, month] = this.#order === "day first" ? [first, second] : [second, first];
+    }
+    if (!month) return undefined;
+    const century = year.length === 4 ? "" : Number(year) < CENTURY_PIVOT ? "20" : "19";
+    return `${century}${year}-${pad(month)}${day ? `-${pad(day)}` : ""}${time && `t${time}`}`;
+  }
+}
+
+export function isDate(value: unknown): boolean {
+  return fieldsOf(value) !== undefined;
 }
 
 const pad = (value: string | number): string => String(value).padStart(2, "0");
+const monthNumber = (name: string): number => MONTHS.findIndex((m) => m.startsWith(name)) + 1;
 
-function split(value: unknown): { date: string; time?: string } | undefined {
-  if (typeof value !== "string" || value.length > LONGEST_DATE || !/\d$|m\.?$/i.test(value)) return;
+function fieldsOf(value: unknown): Fields | undefined {
+  if (typeof value !== "string" || value.length > LONGEST_DATE) return undefined;
+  if (!/\d[./:-]\d|\d{4}|\d ?[ap]\.?m|^\d.* \d|^\d+-\p{L}+-\d/iu.test(value)) return undefined;
   const text = value.toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
-  const clock = CLOCK.exec(text);
-  if (!clock) return { date: text };
-  const [, hour, minute, second = "00", half] = clock;
-  const hours = half ? Number(hour) % 12 + (half === "p" ? 12 : 0) : hour!;
-  return { date: text.slice(0, clock.index), time: `${pad(hours)}:${minute}:${second}` };
+  const date = FORMS.values().map((form) => form.exec(text)).find(Boolean);
+  const fields: Fields = date?.groups ?? {};
+  // With a day, any word may be a month in some language. Without, "Market 2024" is no date.
+  if (fields.name && !fields.day && !monthNumber(fields.name)) return undefined;
+  const time = timeOf(text.slice(date?.[0].length));
+  return date || time ? { ...fields, time } : undefined;
+}
+
+function timeOf(text: string): string | undefined {
+  const [, hour, minute = "00", second = "00", fraction = "", half] = CLOCK.exec(text) ?? [];
+  if (!hour) return undefined;
+  const hours = half ? Number(hour) % 12 + (half === "p" ? 12 : 0) : hour;
+  return `${pad(hours)}:${minute}:${second}.${fraction.slice(1).padEnd(9, "0")}`;
 }

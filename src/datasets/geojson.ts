@@ -64,6 +64,13 @@ function depthOf(value: unknown): number {
   return Number.isNaN(toNumber(value)) ? 0 : depth;
 }
 
+/** Whether four numbers can be a box, as a position with a height and a time hardly can. */
+function isBox(value: unknown): boolean {
+  if (!Array.isArray(value) || value.length !== 4) return false;
+  const [west, south, east, north] = value;
+  return west < east && south < north && !positionFault([east, north]);
+}
+
 class Reader {
   readonly features: Feature[] = [];
   /** Where the reader is. Kept as keys, so that only an error pays for spelling it out. */
@@ -107,6 +114,8 @@ class Reader {
     if (depth === 1 && value.length === 4 && isWhole) {
       if (!takesAreas) this.#fail(`expected ${shape}, got four numbers, as a box has`);
       addPolygon([this.#box(value)]);
+    } else if (depth === 2 && wantsAreas && value.every(isBox)) {
+      this.#each(value, (box) => addPolygon([this.#box(box as unknown[])]));
     } else if (depth === 1) {
       this.features.push(feature(point(this.#point(value))));
     } else if (typedOutLine || (depth === 2 && shape !== "points" && value.length > 1)) {
@@ -115,7 +124,7 @@ class Reader {
     } else if (depth === 3 && takesAreas && !(shape === "polygon list" && isWhole)) {
       polygonsFrom(this.#polygon(value), (ring) =>
         this.#fail(
-          `ring ${ring} lies partly outside the first, so it could be a hole or another polygon. ` +
+          `ring ${ring} lies partly outside an earlier one, so it could be a hole or another polygon. ` +
             "Pass a GeoJSON Polygon for a hole, or wrap each polygon in a list of its own",
         )).forEach(addPolygon);
     } else {
@@ -159,7 +168,12 @@ class Reader {
 
   #box(value: unknown[]): Line {
     const [[west, south], [east, north]] = [this.#point(value), this.#point(value.slice(2))];
-    if (south >= north) this.#fail("four numbers are a box, as [west, south, east, north]");
+    // West is beyond east across the antimeridian, but hardly for most of the way round the world.
+    if (south >= north || (west > east && west - east < 180)) {
+      this.#fail(
+        "four numbers are a box, as [west, south, east, north], and these are out of order",
+      );
+    }
     return boxRing([west, south, east, north]);
   }
 

@@ -1,11 +1,14 @@
 import type { Feature } from "../geo/types.ts";
-import { propertyNames } from "./columns.ts";
+import { columnsOf, propertyNames } from "./columns.ts";
 
-const NAME_HEADINGS = ["name", "title", "label", "zone", "address"];
+const NAME_HEADINGS = ["name", "title", "label", "address"];
 /** So many rows are enough to tell a column of names from one of kinds. */
 const SAMPLE = 100;
-/** Short text with a letter in it, which is no colour, link or date. */
-const NAME_LIKE = /^(?!#|https?:|\d{4}-\d\d)(?=.{1,80}$).*\p{L}/u;
+/** Short text with a letter in it, which is no colour, link, date or GUID. */
+const NAME_LIKE = /^(?!#|https?:|\d{4}-\d\d|\{?[\da-fA-F]{8}-)(?=.{1,80}$).*\p{L}/u;
+const NEVER_NAMES = /fill|stroke|colou?r|status|mapbox_id/i;
+/** Among columns that tell the rows apart, the likeliest to be what people call them. */
+const PREFERRED = [/name|zone/i, /^id$/i, /(?<!id)$/i, /id$/i];
 
 /** The feature's name, under any of the headings that people give that column. */
 export function nameOf({ properties }: Feature): string | undefined {
@@ -20,18 +23,19 @@ export function nameOf({ properties }: Feature): string | undefined {
 /** Like {@link nameOf}, but falls back on a column that tells these features apart. */
 export function namer(features: Feature[]): (feature: Feature) => string | undefined {
   const sample = features.slice(0, SAMPLE);
-  const keys = [...propertyNames(sample)];
-  // A lone feature's text columns all tell it apart, so only a lone column is trusted.
-  const candidates = keys.filter((key) => {
-    const values = sample.map(({ properties }) => properties[key]);
-    return !/^(mapbox_)?id$/i.test(key) && (sample.length > 1 || keys.length === 1) &&
-      values.every((value) => typeof value === "string" && NAME_LIKE.test(value)) &&
-      new Set(values).size >= 0.9 * values.length;
+  // Every column tells a lone feature apart, so there only a lone column is trusted.
+  const isTrusted = sample.length > 1 || propertyNames(sample).size === 1;
+  const candidates = columnsOf(sample).filter(({ name, value }) => {
+    const values = sample.map(value);
+    const isNameLike = (cell: unknown): boolean => typeof cell === "string" && NAME_LIKE.test(cell);
+    return !NEVER_NAMES.test(name) && new Set(values).size >= 0.9 * values.length &&
+      (/^zone$/i.test(name) || (isTrusted && values.every(isNameLike)));
   });
-  const key = candidates.find((key) => /name/i.test(key)) ?? candidates[0];
+  const [column] = PREFERRED.flatMap((like) => candidates.filter(({ name }) => like.test(name)));
   return (feature) => {
-    const fallback = key && feature.properties[key];
-    return nameOf(feature) ?? (fallback && typeof fallback === "string" ? fallback : undefined);
+    const fallback = column?.value(feature);
+    return nameOf(feature) ??
+      (fallback && typeof fallback !== "object" ? String(fallback) : undefined);
   };
 }
 

@@ -1,7 +1,7 @@
 import { ToolError } from "../errors.ts";
 import { quote } from "../format.ts";
-import { type ColumnReading, toNumbers, typedNumber, warnOfNonNumbers } from "./amounts.ts";
-import { dateReader } from "./dates.ts";
+import { type ColumnReading, toNumbers, typedAmount, warnOfNonNumbers } from "./amounts.ts";
+import { Dates, isDate } from "./dates.ts";
 import { isAmbiguous, isBlank } from "./numbers.ts";
 
 /** Filters and sorts, each over one column's values. */
@@ -20,10 +20,10 @@ export function toText(value: unknown): string {
 
 /** Returns the function that gives each value as text that sorts rightly, dates included. */
 function sortableText(values: unknown[], name: string): (value: unknown) => string {
-  const toIso = dateReader(values);
+  const dates = new Dates(values);
   return (value) => {
-    const iso = toIso(value);
-    if (iso !== null) return iso ?? toText(value ?? "");
+    const iso = dates.areMost ? dates.toIso(value) : undefined;
+    if (iso || !dates.areMost || !isDate(value)) return iso ?? toText(value ?? "");
     throw new ToolError(
       `${name} holds dates such as ${quote(value)}, whose day and month cannot be told for sure. ` +
         "Write them as YYYY-MM-DD, or filter with contains.",
@@ -44,14 +44,15 @@ export function matches(
     if (isEquality) return values.map((value) => ((value ?? "") === "") === (op === "="));
     throw new ToolError(`The filter ${name} ${op} needs a value.`);
   }
-  const [text, number] = [toText(wanted), typedNumber(wanted, decimal)];
+  const text = toText(wanted);
+  const { number, unit } = typedAmount(wanted, decimal);
   if (op === "contains") return values.map((value) => toText(value ?? "").includes(text));
   if (isEquality) {
-    const toIso = dateReader([])(wanted) ? dateReader(values) : undefined;
-    const date = toIso?.(wanted);
+    const dates = isDate(wanted) ? new Dates(values) : undefined;
+    const date = dates?.toIso(wanted);
     const equals = (value: unknown): boolean =>
-      typeof value === "number" ? value === number && !/\p{L}$/u.test(wanted) : (
-        toText(value ?? "") === text || (date && toIso!(value) === date) ||
+      typeof value === "number" ? value === number && !unit : (
+        toText(value ?? "") === text || (date !== undefined && dates?.toIso(value) === date) ||
         (Array.isArray(value) && value.some(equals))
       );
     return values.map((value) => equals(value) === (op === "="));
@@ -59,8 +60,8 @@ export function matches(
 
   const passes = (order: number): boolean =>
     order === 0 ? op.endsWith("=") : op.startsWith("<") ? order < 0 : order > 0;
-  const numbers = toNumbers(values, column);
-  if (!numbers) {
+  const amounts = toNumbers(values, column);
+  if (!amounts) {
     if (!Number.isNaN(number)) warn(`${name} holds text, so it was compared as text.`);
     const sortable = sortableText(values, name), bound = sortable(wanted);
     return values.map((value) =>
@@ -70,11 +71,14 @@ export function matches(
   if (Number.isNaN(number)) {
     throw new ToolError(`${name} holds numbers, and ${quote(wanted)} is not one.`);
   }
+  if (unit && unit !== amounts.unit) {
+    throw new ToolError(`${name} is in ${amounts.unit || "no unit"}, and ${quote(wanted)} is not.`);
+  }
   if (!decimal && isAmbiguous(wanted) && String(number) !== wanted) {
     warn(`Read ${quote(wanted)} as ${number}.`);
   }
-  warnOfNonNumbers(values, numbers, name, warn);
-  return numbers.map((value) => passes(value - number));
+  warnOfNonNumbers(values, amounts.numbers, name, warn);
+  return amounts.numbers.map((value) => passes(value - number));
 }
 
 /** The indexes of the values in order. Ties keep their order, and empty cells come last. */
@@ -83,7 +87,8 @@ export function sortOrder(
   column: ColumnReading,
   descending: boolean,
 ): Uint32Array {
-  const keys = toNumbers(values, column) ?? ranks(values.map(sortableText(values, column.name)));
+  const keys = toNumbers(values, column)?.numbers ??
+    ranks(values.map(sortableText(values, column.name)));
   const sign = descending ? -1 : 1;
   const signed = Float64Array.from(keys, (key) => Number.isNaN(key) ? Infinity : key * sign);
   return Uint32Array.from(values.keys()).sort((a, b) => signed[a]! - signed[b]! || a - b);

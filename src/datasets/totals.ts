@@ -1,10 +1,10 @@
 import { ToolError } from "../errors.ts";
-import { quote, sum } from "../format.ts";
+import { join, quote, sum } from "../format.ts";
 import { feature } from "../geo/parts.ts";
 import type { Feature } from "../geo/types.ts";
 import { toNumbers, warnOfNonNumbers } from "./amounts.ts";
 import type { Column } from "./columns.ts";
-import type { DecimalMark } from "./numbers.ts";
+import { type DecimalMark, isBlank } from "./numbers.ts";
 import { toText } from "./query.ts";
 
 /** A row for each value of `by`, or one for all, with the number of rows and each column's sum. */
@@ -17,11 +17,14 @@ export function totals(
 ): Feature[] {
   const amounts = summed.map(({ name, value }) => {
     const values = features.map(value);
-    const numbers = toNumbers(values, { name, decimal });
-    const text = values.find((cell) => typeof cell === "string" && cell !== "");
-    if (!numbers && text) throw new ToolError(`sum: ${name} holds text, such as ${quote(text)}.`);
+    const { numbers, unit = "" } = toNumbers(values, { name, decimal }) ?? {};
+    const example = values.find((cell) => !isBlank(cell));
     if (numbers) warnOfNonNumbers(values, numbers, name, warn);
-    return { name, numbers };
+    else if (example !== undefined) {
+      throw new ToolError(`sum: ${name} holds text, such as ${quote(example)}.`);
+    }
+    // The sum of $1.2M and $3M would mislead without its M.
+    return { heading: join("_", "sum", name, /\p{L}/u.test(unit) && unit), numbers };
   });
 
   const groups = by ? groupsOf(features.map(by.value)) : [{ rows: [...features.keys()] }];
@@ -32,8 +35,8 @@ export function totals(
     feature(null, {
       ...by && { [by.name]: label },
       [by?.name === "count" ? "rows" : "count"]: rows.length,
-      ...Object.fromEntries(amounts.map(({ name, numbers }) => [
-        `sum_${name}`,
+      ...Object.fromEntries(amounts.map(({ heading, numbers }) => [
+        heading,
         // Fifteen digits are all that a double keeps, and hide the 0.30000000000000004.
         Number(Math.sumPrecise(rows.map((row) => numbers?.[row] || 0)).toPrecision(15)) || 0,
       ])),

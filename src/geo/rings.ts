@@ -7,29 +7,35 @@ import { unwrapRing } from "./unwrap.ts";
 const VERTICES_SAMPLED = 40;
 /** A hole that was drawn or rounded carelessly may have this share of its vertices outside. */
 const STRAY_SHARE = 0.1;
+/** A hole follows its shell closely, and trying every shell would take quadratic time. */
+const SHELLS_TRIED = 50;
+
+interface Shell {
+  polygon: Polygon;
+  locate?: ReturnType<typeof locator>;
+}
 
 /**
- * Sorts rings into polygons. A ring is a hole in the shell before it, unless it lies apart from
- * that shell. `onOverlap` hears of a hole that is only partly inside.
+ * Sorts rings into polygons. A ring is a hole in an earlier shell, unless it lies apart from them
+ * all. `onOverlap` hears of a hole that is only partly inside.
  */
 export function polygonsFrom(rings: Line[], onOverlap?: (index: number) => void): Polygon[] {
-  const polygons: Polygon[] = [[rings[0]!]];
-  let locate: ReturnType<typeof locator> | undefined;
+  const shells: Shell[] = [{ polygon: [rings[0]!] }];
   for (let index = 1; index < rings.length; index++) {
-    const ring = rings[index]!, polygon = polygons.at(-1)!;
+    const ring = rings[index]!;
     const stride = Math.ceil(ring.length / VERTICES_SAMPLED);
-    const places = ring.filter((_, i) => i > 0 && i % stride === 0)
-      .map(locate ??= locator(polygon[0]!));
-    const strays = places.filter((place) => place === "outside").length / places.length;
-    if (strays > STRAY_SHARE && !places.includes("inside")) {
-      polygons.push([ring]);
-      locate = undefined;
-    } else {
-      if (strays > STRAY_SHARE) onOverlap?.(index);
-      polygon.push(ring);
-    }
+    const sample = ring.filter((_, i) => i > 0 && i % stride === 0);
+    const home = shells.slice(-SHELLS_TRIED).findLast((shell) => {
+      const places = sample.map(shell.locate ??= locator(shell.polygon[0]!));
+      const strays = places.filter((place) => place === "outside").length / places.length;
+      if (strays <= STRAY_SHARE) return true;
+      if (places.includes("inside")) onOverlap?.(index);
+      return places.includes("inside");
+    });
+    if (home) home.polygon.push(ring);
+    else shells.push({ polygon: [ring] });
   }
-  return polygons;
+  return shells.map(({ polygon }) => polygon);
 }
 
 /** Some programs write a MultiPolygon's parts as the rings of one Polygon. */
@@ -44,10 +50,12 @@ function locator(shell: Line) {
   return ([x, y]: Position) => locate(wrapLongitude(x, (west + east) / 2), y);
 }
 
-/** A box's outline. A wide one has vertices between its corners, to keep it from going round. */
+/** A box's outline. Vertices between its corners leave no doubt which way round it goes. */
 export function boxRing([west, south, east, north]: Box): Line {
   const width = east - west + (east < west ? 360 : 0);
-  const between = width < 180 ? [] : [1, 2].map((third) => wrapLongitude(west + width * third / 3));
+  const between = width < 180 && west <= east
+    ? []
+    : [1, 2].map((third) => wrapLongitude(west + width * third / 3));
   const xs = [west, ...between, east];
   return [
     ...xs.map((x): Position => [x, south]),

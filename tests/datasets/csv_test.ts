@@ -129,8 +129,19 @@ Deno.test("a hemisphere counts, whether it is in the heading, the cell or a colu
       "lat (N/S),lon (E/W),region\n33.4S,70.6W,North",
     ]
   ) assert.deepEqual(rowsOf(text)[0].at, [-70.6, -33.4], text);
-  for (const headings of ["lat,lon", "lat_s,lon_s", "w_lat,w_lon", "Ann's lat,Ann's lon"]) {
+  for (
+    const headings of [
+      "lat,lon",
+      "lat_s,lon_s",
+      "w_lat,w_lon",
+      "Ann's lat,Ann's lon",
+      "Lat (negative = South),Lon (- = W)",
+    ]
+  ) {
     assert.deepEqual(rowsOf(`${headings},region\n51,1,South`)[0].at, [1, 51], headings);
+  }
+  for (const other of ["platform", "London area", "direction", "start_lat_dir"]) {
+    assert.deepEqual(rowsOf(`lat,lon,${other}\n51,1,S`)[0].at, [1, 51], other);
   }
   assert.throws(() => parse("lat,lon\n13.74E,51.05N"), /"51.05N", no longitude.*swapped/);
   assert.throws(() => parse("lat,lon\n52°N,4°29′O"), /O is east or west/);
@@ -151,6 +162,8 @@ Deno.test("totals are skipped, a station called Total is not, and a note is kept
   assert.equal(names("Average,2.5,11,"), "A,B");
   assert.equal(names("Total,4,10,"), "A,B,Total");
   assert.equal(rowsOf("name,lat,lon,\nA,1,2,a note")[0].column_4, "a note");
+  const slipped = parse("name,sales,lat,lon,city,\nA,5,48,11,Munich,\nB,1,20,48,11,Bonn");
+  assert.match(slipped.skipped[0].reason, /6 cells for 5 columns/);
 });
 
 Deno.test("a title as wide as the table is no header", () => {

@@ -18,7 +18,7 @@ Deno.test("a ring is a hole only if it lies inside, on either side of 180", asyn
     const [a, b, c, d] = await Promise.all(
       [shell, inner, beside, away].map((r) => areaOf(mcp, [r])),
     );
-    const rings = [shell, inner, beside, away];
+    const rings = [shell, beside, inner, away];
     for (const geometry of [rings, { type: "Polygon", coordinates: rings }]) {
       assertNear(await areaOf(mcp, geometry), a - b + c + d, a / 1e5);
       const points = [square(5, 1, 0)[0], square(2.5, 2, 0)[0]];
@@ -43,6 +43,12 @@ Deno.test("the box that bbox_tool gives is an area to other tools, and never a p
   }
   const { centroid } = (await mcp.call("centroid_tool", { geometry: [2, -1, 4, 1] })).data;
   assert.deepEqual(centroid, { longitude: 3, latitude: 0 });
+  const boxes = [[0, 0, 2, 1], [1, 0, 3, 1]];
+  const { data } = await mcp.call("union_tool", { polygons: boxes });
+  assert.equal(data.area, await areaOf(mcp, [0, 0, 3, 1]));
+  const fiji = await mcp.call("area_tool", { geometry: [177, -19, -178, -16] });
+  assert.equal(fiji.data.warnings, undefined);
+  assert.match(await mcp.fail("area_tool", { geometry: [2.4, 48, 2.2, 49] }), /out of order/);
   assert.match(await mcp.fail("distance_tool", { from: [2, 48, 3, 49], to: [0, 0] }), /a box/);
 });
 

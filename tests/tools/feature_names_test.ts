@@ -16,6 +16,17 @@ const NAMINGS = [
   [["Queens", "Bronx"], { code: "Q", BoroName: "Queens" }, { code: "X", BoroName: "Bronx" }],
   [["North", "South"], { owner: "Al", Name: "North" }, { owner: "Bo", Name: "South" }],
   [["7", "9"], { id: 7, since: "2020-01-01T00:00Z" }, { id: 9, since: "2021-01-01T00:00Z" }],
+  [["north", "south"], { fill: "red", kind: "x", id: "north" }, {
+    fill: "blue",
+    kind: "y",
+    id: "south",
+  }],
+  [["Ohio", "Iowa"], { GEO_ID: "04US39", STATE: "Ohio" }, { GEO_ID: "04US19", STATE: "Iowa" }],
+  [["1 Elm St", "2 Elm St"], { zone: "A", address: "1 Elm St" }, {
+    zone: "A",
+    address: "2 Elm St",
+  }],
+  [["4", "5"], { zone: 4 }, { zone: 5 }],
   [["#1", "#2"], { kind: "sales" }, { kind: "sales" }],
 ];
 

@@ -32,6 +32,13 @@ Deno.test("amounts, dates and times sort by their meaning", async () => {
       ["02/01/2024", "13/01/2024", "01/02/2024"],
       ["01/02/2024", "01/13/2024", "02/01/2024"],
       ["12:30 AM", "9:00 AM", "12:15 PM", "1:00 PM"],
+      ["2027-01-05 09:00:00+00", "2027-01-05 10:00:00.12+00", "2027-01-05T10:00:00.5Z"],
+      ["12/20/2026 9am EST", "1/15/2027 10:00 AM EST", "1/15/2027 1:00 PM EST"],
+      ["15.01.2027 9:00 Uhr", "15.01.2027 10:00 Uhr", "01.02.2027"],
+      ["15/01/27", "13/03/29", "20/06/31"],
+      ["1 day", "3 Days", "10 days"],
+      ["1012 AB", "2511 KG", "3011 AD"],
+      ["3 Main St", "5 Broadway", "12 Route 66", "100 Broadway"],
       ["2b", "12a", "Market 2025", "Mayor 2024"],
     ]
   ) {
@@ -62,12 +69,37 @@ Deno.test("what cannot be ordered for sure is refused, with a mend that works", 
   const sort = { sort: "v" };
   assert.match(await (await columnOf(mcp, ["500 g", "2 kg"])).refusal(sort), /mixes units/);
   assert.match(await (await columnOf(mcp, ["3 Dez 2024"])).refusal(sort), /YYYY-MM-DD/);
+  const grams = await columnOf(mcp, ["500 g", "1500 g"]);
+  assert.match(await grams.refusal(where(">", "1 kg")), /is in g, and "1 kg" is not/);
+  assert.match(await (await columnOf(mcp, ["5 Okt 26"])).refusal(sort), /YYYY-MM-DD/);
   const euros = await columnOf(mcp, ["1.200 €", "950 €"]);
   assert.match(await euros.refusal(sort), /Repeat the call with decimal set/);
   assert.deepEqual(await euros.read({ ...sort, decimal: "comma" }), ["950 €", "1.200 €"]);
   assert.deepEqual(await euros.read({ ...where(">", "1.000"), decimal: "comma" }), ["1.200 €"]);
   const { ref } = await columnOf(mcp, ["2", "1500"]);
   assertWarns(await mcp.call("read_data_tool", { ref, ...where(">", "1.000") }), /as 1\./);
+});
+
+Deno.test("a bound may be spelt another way, and the whole column settles day and month", async () => {
+  await using mcp = await connect();
+  const stamps = await columnOf(mcp, ["2027-01-05 09:00:00 UTC", "2027-01-05 10:00:00 UTC"]);
+  assert.deepEqual(await stamps.read(where("<", "2027-01-05T09:30")), ["2027-01-05 09:00:00 UTC"]);
+  const days = await columnOf(mcp, ["15/01/2027", "01/03/2027", "03/02/2027"]);
+  assert.deepEqual(await days.read({ ...where(">=", "2027/02"), sort: "v" }), [
+    "03/02/2027",
+    "01/03/2027",
+  ]);
+});
+
+Deno.test("a sum keeps its unit, and leaves out what is in another", async () => {
+  await using mcp = await connect();
+  const sumOf = async (cells) =>
+    mcp.call("read_data_tool", { ref: (await columnOf(mcp, cells)).ref, sum: ["v"] });
+  assert.match((await sumOf(["1.5 kg", "3 kg"])).text, /sum_v_kg\n1\t2\t4.5/);
+  const mixed = await sumOf([900, "1.2k", 800]);
+  assert.equal(mixed.data.rows[0][2], 1700);
+  assertWarns(mixed, /Left out 1 row whose v is no number: "1.2k"/);
+  assert.match(await (await columnOf(mcp, [true, false])).refusal({ sum: ["v"] }), /holds text/);
 });
 
 Deno.test("a filtered page offers no ref that holds other rows", async () => {

@@ -11,7 +11,7 @@ import {
 import type { Collector } from "./collector.ts";
 
 /** Headings of columns in which 1.10 is not 1.1. */
-const LABEL = /(^|[\s_-])(id|name|code|zip|phone|version|sku|section|chapter|item|ref)$/i;
+const LABEL = /(^|[\s_-])(id|name|code|zip|phone|version|sku)$|^(section|chapter|item|ref)$/i;
 
 /** What decides the decimal mark of a column that does not show its own. */
 export interface MarkHints {

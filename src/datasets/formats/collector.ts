@@ -53,7 +53,7 @@ export class Collector {
     }
   }
 
-  /** Refuses data whose faults cast doubt on the rest of it, unless the caller named the axes. */
+  /** Refuses data whose faults cast doubt on the rest of it. */
   finish(axesNamed: boolean): void {
     const { features, skipped } = this;
     const refuse = (outcome: string, { at, reason }: Skipped): never => {
@@ -67,8 +67,8 @@ export class Collector {
     const swapped = skipped.filter(({ reason }) => reason.includes("swapped"));
     const rulesOutSwap = ({ geometry }: Feature): boolean =>
       geometry?.type !== "Point" || Math.abs(geometry.coordinates[0]) > 90;
-    const isSlip = swapped.length === 1 && features.some(rulesOutSwap);
-    if (swapped.length * 10 > this.#vertices && !isSlip && !axesNamed) {
+    const isSlip = swapped.length === 1 && (axesNamed || features.some(rulesOutSwap));
+    if (swapped.length * 10 > this.#vertices && !isSlip) {
       refuse(`The axes look swapped in ${count(swapped.length, "place")}`, swapped[0]!);
     }
   }

@@ -27,12 +27,18 @@ export function readCsv(raw: string, options: ParseOptions, found: Collector): v
     return row;
   };
   const locate = locator(names, rows.slice(header + 1).map(toRow), options, found);
+  // A note beside the table has an empty heading. A row that slipped has numbers out of place.
+  const typical = rows.slice(header + 1).find(({ length }) => length === names.length) ?? [];
+  const isNumeric = (cell: string): boolean => /^[-\d.,]+$/.test(cell);
+  const hasNote = (cells: string[]): boolean =>
+    !isNumeric(cells.at(-1)!) &&
+    typical.every((cell, i) => !cell || !cells[i] || isNumeric(cell) === isNumeric(cells[i]));
   let number = 0;
   Papa.parse<string[]>(tightenQuotes(text, delimiter), {
     delimiter,
     newline: "\n",
     // Many programs write TSV with no quoting, so a cell may begin with a quoted word.
-    quoteChar: delimiter === "\t" && /(^|\t)"[^"\t\n]*"[^"\t\n]/m.test(text) ? "\0" : '"',
+    quoteChar: delimiter === "\t" && /(^|\t)"[^"\t\n]*" *[^"\s]/m.test(text) ? "\0" : '"',
     fastMode: false,
     step({ data, errors }) {
       if (++number <= header + 1) return;
@@ -49,9 +55,7 @@ export function readCsv(raw: string, options: ParseOptions, found: Collector): v
           `The table is over the limit of ${MAX_CELLS} cells. Remove columns or split the file.`,
         );
       }
-      // A note beside the table has an empty heading. A number there is a row that has slipped.
-      const hasNote = data.length <= width && /\p{L}/u.test(cells.at(-1)!);
-      if (cells.length <= names.length || hasNote) {
+      if (cells.length <= names.length || (data.length <= width && hasNote(cells))) {
         return found.add(`row ${number}`, () => locate(toRow(cells)));
       }
       found.skip(

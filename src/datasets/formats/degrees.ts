@@ -1,15 +1,13 @@
 import { ToolError } from "../../errors.ts";
 import { quote } from "../../format.ts";
 import { isBlank, parseNumber } from "../numbers.ts";
-import { wordsOf } from "./headings.ts";
+import { isSignOf, wordAfterAxis } from "./headings.ts";
 import type { Row } from "./location.ts";
 
 /** Coordinates as tables hold them: decimal or sexagesimal, and signed or lettered. */
 
 const SEXAGESIMAL =
   /^([NSEWO-]?) ?(\d+(?:\.\d+)?)(?: ?[°º:] ?| |)(?:(?<!\d)([\d.]+)(?: ?['′’:] ?| |))?(?:(?<!\d)([\d.]+) ?(?:["″”]|'')? ?)?([NSEWO]?)$/i;
-
-const AXIS_NAME = /lat|lon|lng/i;
 
 const HEMISPHERES = {
   longitude: { either: /^(e|w|east|west)$/i, negative: /^w(est)?$/i },
@@ -41,11 +39,10 @@ export function degrees(value: unknown, name: string, axis: Axis): number {
   return before === "-" || HEMISPHERES[axis].negative.test(letter) ? -angle : angle;
 }
 
-/** Whether a column holds only the letters that sign a coordinate, as `lat_dir` or `N/S` may. */
-export function isHemisphereColumn(name: string, axis: Axis, sample: Row[]): boolean {
+/** Whether a column holds nothing but the hemispheres of an axis. */
+export function holdsHemispheres(name: string, axis: Axis, sample: Row[]): boolean {
   const cells = sample.map((row) => row[name]).filter((cell) => !isBlank(cell));
-  return (AXIS_NAME.test(name) || /^(n\W?s|e\W?w)$|hemi/i.test(name)) && cells.length > 0 &&
-    cells.every((cell) => HEMISPHERES[axis].either.test(String(cell)));
+  return cells.length > 0 && cells.every((cell) => HEMISPHERES[axis].either.test(String(cell)));
 }
 
 /** Reads one axis of each row. Its heading, as in `Longitude (W)`, or a column may sign it. */
@@ -56,12 +53,12 @@ export function axisReader(
   sample: Row[],
 ): (row: Row) => number {
   const { either, negative } = HEMISPHERES[axis];
-  const ending = (heading: string): string => wordsOf(heading).at(-1) ?? "";
   // Where several end so, as lat_s and lon_s or lon_west and lon_east do, it is no hemisphere.
-  const lettered = names.filter((other) => AXIS_NAME.test(other) && either.test(ending(other)));
-  const isNegative = negative.test(ending(name)) && lettered.length === 1 &&
-    wordsOf(name).filter((word) => either.test(word)).length === 1;
-  const letters = names.find((other) => isHemisphereColumn(other, axis, sample));
+  const isNegative = negative.test(wordAfterAxis(name)) &&
+    names.filter((other) => either.test(wordAfterAxis(other))).length === 1 &&
+    !sample.some((row) => /^[-−]/.test(String(row[name])));
+  const letters = names
+    .find((other) => isSignOf(other, name) && holdsHemispheres(other, axis, sample));
   return (row) => {
     const angle = degrees(row[name], name, axis);
     return isNegative || (letters && negative.test(String(row[letters])))

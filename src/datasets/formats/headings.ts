@@ -6,10 +6,14 @@ const LATITUDE = /^(lat|latitud(e|ine)?|breitengrad)$/;
 const AXIS_WORD = /^(point|coord|coordinate|gps|pos|position|wgs84)$/;
 const ADDRESS =
   /^(addr|address|adresse|dirección|anschrift|stra(ss|ß)e|street|city|town|stadt|ort|ville|state|province|zip|zipcode|postcode|postal|postalcode|plz|country)\d?$/;
+/** Words that may follow the axis in a heading, and say nothing of which point it belongs to. */
+const UNIT_WORD = /^(deg|degrees|dd|decimal)$/;
+const SIGN_WORD = /^(dir|direction|ref|hemi?|hemisphere|ns|ew|[nsew])$/;
+const STREET = /^(street|road|stra(ss|ß)e|straat|rue|calle)$/;
 const HOUSE_NUMBER = /^(house|building|street|haus|huis|)(no|nr|num|number|nummer)$/;
 
-export function wordsOf(name: string): string[] {
-  return name.normalize().replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ")
+function wordsOf(name: string): string[] {
+  return name.normalize().replace(/(?<=[a-z])(?=[A-Z])|(?<=GPS)(?=[A-Z])/g, " ")
     .toLowerCase()
     .match(/[\p{L}\d]+/gu) ?? [];
 }
@@ -43,16 +47,41 @@ export function pairOrder(name: string): "longitude" | "latitude" | undefined {
   if (/(long?|lng)(itude)?lat/.test(letters)) return "longitude";
 }
 
-/** A bare `No` may as well be an order's, so it counts only just after the street. */
-export function isHouseNumber(names: string[], index: number): boolean {
-  const [, house] = HOUSE_NUMBER.exec(wordsOf(names[index] ?? "").join("")) ?? [];
-  return house !== undefined && (house !== "" || /str(eet|a(ss|ß)e)/i.test(names[index - 1] ?? ""));
+/** Whether a column is headed as the sign of another, as `lat_dir` or `N/S` is of `Latitude`. */
+export function isSignOf(heading: string, column: string): boolean {
+  const stem = (name: string): string =>
+    wordsOf(name).filter((word) => !SIGN_WORD.test(word) && !UNIT_WORD.test(word))
+      .map((word) => LONGITUDE.test(word) ? "lon" : LATITUDE.test(word) ? "lat" : word).join();
+  return /^(n\W?s|e\W?w|hemisphere)$/i.test(heading) ||
+    (heading !== column && stem(heading) === stem(column));
+}
+
+/** The word after the axis, as in `Longitude (W)`, unless it explains signs, as in `(- = W)`. */
+export function wordAfterAxis(heading: string): string {
+  const [axis = "", last = ""] = wordsOf(heading).filter((word) => !UNIT_WORD.test(word)).slice(-2);
+  return (LONGITUDE.test(axis) || LATITUDE.test(axis)) && !/[([].*[-+=]/.test(heading) ? last : "";
+}
+
+/** The columns of a house number and its street, where they are apart. */
+export function houseAndStreet(names: string[]): [house: string, street: string] | undefined {
+  const prefixOf = (name: string): string | undefined =>
+    HOUSE_NUMBER.exec(wordsOf(name).join(""))?.[1];
+  const street = names.findIndex((name) => {
+    const words = wordsOf(name);
+    return words.some((word) => STREET.test(word)) && !words.includes("address") && !prefixOf(name);
+  });
+  // A bare `No` may as well be an order's, so it counts only just after the street.
+  const house = names.find((name, i) =>
+    prefixOf(name) || (prefixOf(name) === "" && i === street + 1)
+  );
+  return house && street >= 0 ? [house, names[street]!] : undefined;
 }
 
 export function addressColumns(names: string[]): string[] {
-  return names.filter((name, index) => {
+  const parts: string[] = houseAndStreet(names) ?? [];
+  return names.filter((name) => {
     const words = wordsOf(name);
-    return isHouseNumber(names, index) || words.some((word) => ADDRESS.test(word)) &&
+    return parts.includes(name) || words.some((word) => ADDRESS.test(word)) &&
         !words.some((word) => /^(e?mail|ip|web|id)$/.test(word));
   });
 }

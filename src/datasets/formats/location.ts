@@ -6,7 +6,7 @@ import { findName } from "../columns.ts";
 import { positionFault } from "../geojson.ts";
 import { isBlank } from "../numbers.ts";
 import type { Collector } from "./collector.ts";
-import { type Axis, axisReader, degrees, isHemisphereColumn } from "./degrees.ts";
+import { type Axis, axisReader, degrees, holdsHemispheres } from "./degrees.ts";
 import { addressColumns, coordinatePairs, pairOrder } from "./headings.ts";
 import { isWkt, parseWkt } from "./wkt.ts";
 
@@ -82,8 +82,10 @@ function detect(names: string[], sample: Row[], found: Collector): LocationColum
   const holding = (test: (value: unknown) => boolean): string[] =>
     names.filter((name) => sample.some((row) => test(row[name])));
   const pairs = coordinatePairs(names)
-    .filter(([x]) => !isHemisphereColumn(x, "longitude", sample));
-  if ([/deg/i, /min/i].every((part) => pairs.some(([x]) => part.test(x)))) {
+    .filter(([x]) => !holdsHemispheres(x, "longitude", sample));
+  const isSplit = pairs.every(([x]) => /deg|min|sec/i.test(x)) &&
+    [/deg/i, /min/i].every((part) => pairs.some(([x]) => part.test(x)));
+  if (isSplit) {
     throw new ToolError(
       "Degrees and minutes are in separate columns. Join each coordinate into one, as in 48°51'N.",
     );

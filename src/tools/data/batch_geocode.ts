@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { findName, propertyNames } from "../../datasets/columns.ts";
-import { addressColumns, isHouseNumber } from "../../datasets/formats/headings.ts";
+import { addressColumns, houseAndStreet } from "../../datasets/formats/headings.ts";
 import { ToolError } from "../../errors.ts";
 import { clip, count, formatPosition, join, quote } from "../../format.ts";
 import { feature } from "../../geo/parts.ts";
@@ -168,12 +168,12 @@ async function readRows(
     throw new ToolError(`columns: name those that make up the address, from: ${choices}.`);
   }
   // A house number goes with its street, on whichever side the columns have it.
-  const number = keys.findIndex((_, index) => isHouseNumber(keys, index));
-  const street = /str/i.test(keys[number - 1] ?? "") ? number - 1 : number;
-  const addressOf = ({ properties }: Feature): string => {
-    const cells = keys.map((key) => String(properties[key] ?? ""));
-    if (number >= 0) cells.splice(street, 2, join(" ", ...cells.slice(street, street + 2)));
-    return join(", ", ...cells);
-  };
+  const line = keys.filter((key) => houseAndStreet(keys)?.includes(key));
+  const groups = keys.flatMap((key) => key === line[0] ? [line] : key === line[1] ? [] : [[key]]);
+  const addressOf = ({ properties }: Feature): string =>
+    join(
+      ", ",
+      ...groups.map((group) => join(" ", ...group.map((key) => String(properties[key] ?? "")))),
+    );
   return { rows, addresses: rows.map(addressOf) };
 }

@@ -84,7 +84,8 @@ export const centroidTool = defineTool({
   async run({ geometry }, context) {
     const found = await located(geometry, context);
     const parts = found.map((f) => filled(f.parts));
-    if (parts.length === 1 && parts[0]!.lines.length > 0 && Array.isArray(unstringify(geometry))) {
+    const isBare = Array.isArray(Object(unstringify(geometry))[0]);
+    if (isBare && parts[0]!.lines.length > 0) {
       context.notes.warn(
         "geometry: read as a line. For separate points pass {longitude, latitude} objects; for a " +
           "polygon, end where you began.",

@@ -40,11 +40,10 @@ const positionOf = ({ geometry }: PointFeature) => geometry.coordinates;
 
 function rowsOf(points: PointFeature[]): (source: PointFeature) => Row {
   const nameOf = namer(points);
-  return (source) => ({
-    ...toLonLat(positionOf(source)),
-    name: nameOf(source),
-    id: source.id ?? source.properties.id as Row["id"],
-  });
+  return (source) => {
+    const [name, id] = [nameOf(source), source.id ?? source.properties.id as Row["id"]];
+    return { ...toLonLat(positionOf(source)), name: name === id ? undefined : name, id };
+  };
 }
 
 function formatRow(row: Row): string {

@@ -53,7 +53,7 @@ export const searchAlongRouteTool = defineTool({
       : await readRoute(args, context);
     const length = lineLength(line);
     const [from, to] = [args.from_km * 1000, Math.min(length, (args.to_km ?? Infinity) * 1000)];
-    if (from > 0 ? from >= to : to < 0) {
+    if (from >= to && length > 0) {
       throw new ToolError(`from_km must be under to_km and the route's ${formatMeters(length)}.`);
     }
     const options: WaysideOptions = { profile, maxDetourMinutes, limit, span: [from, to] };
