@@ -140,7 +140,7 @@ export class Resolver {
     const later = cost?.(total);
     this.job.mapbox.budget.plan({ ...later, requests: names.length + (later?.requests ?? 0) });
     near ??= groups.find((group) => typeof group !== "string")?.[0]?.geometry.coordinates;
-    const places = await locate(this.job, names, near);
+    const places = await locate(this.job, names, { near, reserve: later?.requests });
 
     const located = (name: string): PointFeature => {
       const { geometry, properties: { mapbox_id, full_address } } = places.get(name)!;

@@ -59,8 +59,9 @@ export async function planJourney(
       directions(job.mapbox, profile, piece, { ...options, depart_at, alternatives: false })
     );
     if (options.depart_at) {
-      departure = answer.then(async ({ routes }) => later((await leaving)!, routes[0].duration))
-        .catch(() => leaving);
+      departure = answer.then(async ({ routes }) => later((await leaving)!, routes[0].duration));
+      // Later pieces fail with this one, but the last has none to hear of it.
+      departure.catch(() => {});
     }
     return answer;
   });

@@ -5,19 +5,30 @@ import { BATCH_LIMIT, geocodable, geocodeBatch } from "../mapbox/geocoding.ts";
 import { labelOf, type Place } from "../mapbox/place.ts";
 import { searchText } from "../mapbox/search.ts";
 import { fanOut, slices } from "./fan_out.ts";
-import type { Job, Notes } from "./job.ts";
+import { type Job, Notes } from "./job.ts";
 import { doubtAbout, namesakes, resembles } from "./match_quality.ts";
 
 /** From this many names on, one batch beats Search Box's ten requests a second. */
 const BATCH_FROM = 5;
 
-/** Finds the place that each name or address stands for, and notes what it was taken to mean. */
+/**
+ * Finds the place that each name or address stands for, and notes what it was taken to mean.
+ * `reserve` is the number of requests that the caller has yet to make.
+ */
 export async function locate(
   job: Job,
   names: string[],
-  near?: Position,
+  { near, reserve = 0 }: { near?: Position; reserve?: number },
 ): Promise<Map<string, Place>> {
-  const found = await findAddresses(job, names, near);
+  const { found, doubtful } = await findAddresses(job, names, near);
+  const { budget } = job.mapbox;
+  // A second opinion must not take the requests that the work itself needs.
+  for (const [name, { match, doubt }] of doubtful) {
+    if (names.length - found.size <= budget.left.requests - reserve) break;
+    found.set(name, match);
+    job.notes.warn(`${quote(name)} is a weak match (${doubt}): ${labelOf(match)}.`);
+  }
+  budget.plan({ requests: names.length - found.size + reserve });
   // In a long list, repeating each address that matched as written would bury the others.
   const asWritten = new Set(names.filter((name) => repeats(name, found.get(name))));
   const search = async (name: string): Promise<void> => {
@@ -61,18 +72,23 @@ async function findAddresses(
   job: Job,
   names: string[],
   proximity?: Position,
-): Promise<Map<string, Place>> {
+) {
   const found = new Map<string, Place>();
+  const doubtful = new Map<string, { match: Place; doubt: string }>();
   const addresses = names.filter((name) => /\d/.test(name) && geocodable(name));
-  if (addresses.length < BATCH_FROM) return found;
-  await fanOut(job, slices(addresses, BATCH_LIMIT), async (batch) => {
+  if (addresses.length < BATCH_FROM) return { found, doubtful };
+  // Search Box makes up for a batch that fails, so that leaves the result whole.
+  await fanOut({ ...job, notes: new Notes() }, slices(addresses, BATCH_LIMIT), async (batch) => {
     const queries = batch.map((address) => geocodable(address)!);
     const { matches } = await geocodeBatch(job.mapbox, queries, { proximity });
     matches.forEach((match, index) => {
-      if (match && !doubtAbout(batch[index]!, match)) found.set(batch[index]!, match);
+      if (!match) return;
+      const name = batch[index]!, doubt = doubtAbout(name, match);
+      if (doubt) doubtful.set(name, { match, doubt });
+      else found.set(name, match);
     });
   });
-  return found;
+  return { found, doubtful };
 }
 
 function townOf({ properties: { context } }: Place): string {

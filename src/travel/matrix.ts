@@ -1,7 +1,7 @@
 import { sum } from "../format.ts";
 import type { Position } from "../geo/types.ts";
 import type { Cost } from "../mapbox/budget.ts";
-import { isNoResult } from "../mapbox/failures.ts";
+import { isNoResult, type MapboxError } from "../mapbox/failures.ts";
 import { matrix, matrixLimit, type MatrixOptions } from "../mapbox/navigation.ts";
 import type { Profile, Waypoint } from "../mapbox/route.ts";
 import { fanOut, indexes } from "./fan_out.ts";
@@ -19,6 +19,8 @@ export interface TravelTimes {
   between(from: number, to: number): Hop | null | undefined;
   /** Where each point met the road. */
   waypoints: (Waypoint | undefined)[];
+  /** Why some requests failed, if it was for a point far from any road. */
+  offRoad?: MapboxError;
 }
 
 function planTiles({ mapbox }: Job, profile: Profile, { sources, destinations }: Tile): Tile[] {
@@ -56,6 +58,7 @@ export async function travelTimes(
   const hops = new Map<number, Hop | null>();
   const key = (from: number, to: number): number => from * points.length + to;
   const waypoints: TravelTimes["waypoints"] = [];
+  let offRoad: MapboxError | undefined;
 
   await fanOut(job, tiles, async ({ sources, destinations }) => {
     const named = [...new Set([...sources, ...destinations])];
@@ -65,6 +68,7 @@ export async function travelTimes(
       approaches: approaches && named.map((point) => approaches[point]!),
       bearings: bearings && named.map((point) => bearings[point]!),
     }).catch((error) => {
+      if (isNoResult(error) && error.code === "NoSegment") offRoad ??= error;
       // The API's way of saying that every cell of this tile is null.
       if (!isNoResult(error) || error.code !== "NoRoute") throw error;
     });
@@ -82,6 +86,7 @@ export async function travelTimes(
   return {
     between: (from, to) => from === to ? { duration: 0, distance: 0 } : hops.get(key(from, to)),
     waypoints,
+    offRoad,
   };
 }
 

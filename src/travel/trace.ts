@@ -46,7 +46,7 @@ export async function matchWholeTrace(
   const windows = all.length > MATCHING_LIMIT ? slices(all, MATCHING_LIMIT, OVERLAP) : [all];
   job.mapbox.budget.plan({ requests: windows.length });
   let noMatch: unknown;
-  const answers = await fanOut(job, windows, async (window) => {
+  const match = async (window: number[]): Promise<Piece | undefined> => {
     const part = <T>(values: T[]): T[] => window.map((index) => values[index]!);
     try {
       const options = {
@@ -60,13 +60,32 @@ export async function matchWholeTrace(
       if (!isNoResult(error)) throw error;
       noMatch = error;
     }
-  });
+  };
+  const answers = await fanOut(job, windows, match);
   if (!answers.some(Boolean)) throw noMatch;
 
+  // Where bad fixes fill an overlap, neither piece saw both sides, so a third is laid across.
+  const seams = indexes(windows.length - 1, 1).filter((next) => {
+    const [a, b] = [answers[next - 1], answers[next]];
+    return a && b && !windows[next]!.some((at) => a.matched.has(at) && b.matched.has(at));
+  }).slice(0, job.notes.partial ? 0 : job.mapbox.budget.left.requests).reverse();
+  const spans = seams.map((next) => {
+    const middle = windows[next]![0]! + OVERLAP / 2;
+    return all.slice(middle - MATCHING_LIMIT / 2, middle + MATCHING_LIMIT / 2);
+  });
+  (await fanOut(job, spans, match, { earlier: true })).forEach((bridge, index) => {
+    if (!bridge) return;
+    windows.splice(seams[index]!, 0, spans[index]!);
+    answers.splice(seams[index]!, 0, bridge);
+  });
+  return joinPieces(windows, answers);
+}
+
+function joinPieces(windows: number[][], answers: (Piece | undefined)[]): Piece {
   const whole: Piece = { runs: [], matched: new Map() };
   let from = 0;
   answers.forEach((piece, index) => {
-    const overlap = windows[index + 1]?.slice(0, OVERLAP);
+    const overlap = windows[index + 1]?.filter((at) => at >= from && at <= windows[index]!.at(-1)!);
     const to = overlap ? handover(overlap, piece, answers[index + 1]) : Infinity;
     for (const run of piece?.runs ?? []) append(whole.runs, trim(run, from, to));
     for (const [at, point] of piece?.matched ?? []) {

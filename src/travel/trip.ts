@@ -96,6 +96,9 @@ export async function planTrip(
   }
   const all = indexes(stops.length);
   const times = await travelTimes(job, profile, stops, { sources: all, destinations: all });
+  // An estimate would be of a drive that cannot be made.
+  if (times.offRoad) throw times.offRoad;
+  const isEstimated = job.notes.partial;
   const hop = withEstimates(job, stops, times);
   const order = await bestOrder(job, stops.length, hop, options);
   const visits = options.roundtrip ? [...order, order[0]!] : order;
@@ -111,6 +114,7 @@ export async function planTrip(
   );
   const journey = routed?.journeys[0];
   const isWhole = journey?.legs.length === visits.length - 1;
+  if (isEstimated && !isWhole) job.notes.warn("The legs and totals include those estimates.");
   return {
     order,
     journey: isWhole ? journey : { ...fromMatrix(visits, hop), lines: journey?.lines ?? [] },

@@ -83,3 +83,23 @@ Deno.test("after a failure the pieces paid for are returned", async () => {
   assert.deepEqual(data.gaps.map(({ from, to }) => [from, to]), [[99, 180]]);
   assertNear(data.distance, 2 * 99 * SPACING, 15);
 });
+
+Deno.test("a long run of bad fixes is bridged alike, wherever the pieces meet", async () => {
+  await using t = await setUp();
+  for (const firsts of [[40], [89], [90], [89, 179]]) {
+    const isBad = (i) => firsts.some((first) => i >= first && i < first + 12);
+    const trace = ride.slice(0, 260).map((fix, i) => isBad(i) ? town.at(100, 100) : fix);
+    const { data } = await match(t, trace);
+    assert.deepEqual(data.gaps, []);
+    assertNear(data.distance, 259 * SPACING, 15);
+  }
+});
+
+Deno.test("annotations that were asked for are in the text too", async () => {
+  await using t = await setUp();
+  const annotations = ["speed"];
+  const trip = await t.call("optimization_tool", { coordinates: corners.slice(0, 3), annotations });
+  for (const { text } of [await match(t, ride.slice(0, 30), { annotations }), trip]) {
+    assert.match(text, /^speed by segment: [\d.]+ [\d.]+/m);
+  }
+});

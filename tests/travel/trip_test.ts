@@ -101,10 +101,10 @@ Deno.test("a fixed end that is cut off is an error", async () => {
 Deno.test("a stop far from any road never passes unnoticed", async () => {
   await using t = await setUp();
   const atSea = (size) => ({ coordinates: doors(size).with(-1, town.openSea) });
-  assert.match(await t.fail("optimization_tool", atSea(15)), /too far from any road/);
-  const { data } = await t.call("optimization_tool", atSea(30));
-  assert.equal(data.partial, true);
-  assert.match(data.warnings.join(), /too far from any road/);
+  for (const size of [15, 30]) {
+    const message = await t.fail("optimization_tool", atSea(size));
+    assert.match(message, /too far from any road.*The likeliest is \[-95, 44\.46/);
+  }
 });
 
 Deno.test("impossible pairs are refused before any request", async () => {

@@ -74,10 +74,10 @@ export const batchGeocodeTool = defineTool({
       const reason = match
         ? doubtAbout(query, match) ?? streetOnly(match)
         : row.geometry
-        ? undefined
+        ? row.properties.geocode_status === "weak" ? "weak before" : undefined
         : whyUnmatched(query, matches);
-      const status = !reason ? "matched" : match ? "weak" : "failed";
-      const label = match && labelOf(match);
+      const status = !reason ? "matched" : match ?? row.geometry ? "weak" : "failed";
+      const label = match ? labelOf(match) : row.properties.geocode_match as string | undefined;
       const report = {
         row: index + 1,
         query,

@@ -86,6 +86,8 @@ export const directionsTool = defineTool({
     if (args.alternatives && journeys.length === 1 && journeyRequests(stops.length) === 1) {
       notes.warn("Mapbox found no alternative to this route.");
     }
+    const missing = missingStretches(journeys[0], stops.length);
+    if (missing) notes.warn(`The route and its totals leave out stops ${missing}.`);
     const snapped = waypoints.map((waypoint, index) => ({
       name: waypoint?.name ?? "",
       snap_location: waypoint?.location ?? positions[index]!,
@@ -94,7 +96,7 @@ export const directionsTool = defineTool({
     const answerWith = (chosen: Journey[]) => ({
       data: {
         code: "Ok",
-        routes: chosen.map((journey) => toRouteData(journey, args)),
+        routes: chosen.map((journey) => toRouteData(journey, args, !missing)),
         waypoints: snapped,
       },
       dataset: routesDataset(chosen, stops, profile),
@@ -114,11 +116,11 @@ export const directionsTool = defineTool({
       choice: { question: "Which route do you want?", options: choices },
     };
   },
-  text: ({ routes }) =>
-    routes.map((route, index) =>
-      describeRoute(route, routes.length > 1 ? `Route ${index + 1}` : "Route")
-    )
-      .join("\n\n"),
+  text: ({ routes, waypoints }) =>
+    routes.map((route, index) => {
+      const name = route.num_legs < waypoints.length - 1 ? "Only part of the route" : "Route";
+      return describeRoute(route, routes.length > 1 ? `${name} ${index + 1}` : name);
+    }).join("\n\n"),
 });
 
 function toRequest(args: Args, notes: Notes): { profile: Profile; options: DirectionsOptions } {
@@ -130,18 +132,21 @@ function toRequest(args: Args, notes: Notes): { profile: Profile; options: Direc
     profile = "driving";
   }
   const exclude = readExclusions(args.exclude);
-  const carOnly = { depart_at, arrive_by, max_height, max_width, max_weight };
+  const vehicle = { max_height, max_width, max_weight };
   // Steps are always fetched: they are the only sign of a ferry or a toll.
   const options = { alternatives, language, steps: true };
   if (isCar(profile)) {
     const annotations = profile === "driving-traffic" ? ["distance", "congestion", "closure"] : [];
-    return { profile, options: { ...options, ...carOnly, exclude, annotations } };
+    return {
+      profile,
+      options: { ...options, ...vehicle, depart_at, arrive_by, exclude, annotations },
+    };
   }
   const { kept = [], dropped = [] } = Object.groupBy(
     exclude,
     (kind) => ANY_PROFILE_EXCLUSIONS.includes(kind) ? "kept" : "dropped",
   );
-  ignoreFor(notes, profile, { ...carOnly, [`exclude ${dropped.join(", ")}`]: dropped[0] });
+  ignoreFor(notes, profile, { ...vehicle, [`exclude ${dropped.join(", ")}`]: dropped[0] });
   return { profile, options: { ...options, exclude: kept } };
 }
 
@@ -159,6 +164,13 @@ function readExclusions(text = ""): string[] {
   });
 }
 
+/** The stops, numbered from 1, between which failed requests left no legs. */
+function missingStretches({ legs }: Journey, stops: number): string {
+  const ends = [0, ...legs.map(({ from }) => from + 1)];
+  const starts = [...legs.map(({ from }) => from), stops - 1];
+  return join(", ", ...ends.map((end, i) => starts[i]! > end && `${end + 1} to ${starts[i]! + 1}`));
+}
+
 function problemsOf({ legs }: Journey, exclude: string[]): string[] {
   const incidents = hazards.incidents(legs).length;
   return [
@@ -168,7 +180,11 @@ function problemsOf({ legs }: Journey, exclude: string[]): string[] {
   ];
 }
 
-function toRouteData(journey: Journey, { steps, geometries, depart_at, arrive_by }: Args) {
+function toRouteData(
+  journey: Journey,
+  { steps, geometries, depart_at, arrive_by }: Args,
+  isWhole: boolean,
+) {
   const { legs, distance, duration } = journey;
   const typical = journey.duration_typical && round(journey.duration_typical, 1);
   const unlessEmpty = <T>(items: T[]): T[] | undefined => items.length > 0 ? items : undefined;
@@ -177,7 +193,7 @@ function toRouteData(journey: Journey, { steps, geometries, depart_at, arrive_by
     duration_typical: typical,
     duration_under_typical_traffic_conditions: typical,
     leave_by: arrive_by && shiftTime(arrive_by, -duration, Math.floor),
-    arrive_at: depart_at && shiftTime(depart_at, duration, Math.ceil),
+    arrive_at: depart_at && isWhole ? shiftTime(depart_at, duration, Math.ceil) : undefined,
     average_speed_kph: duration > 0 ? round(distance / duration * 3.6) : undefined,
     num_legs: legs.length,
     legs: legs.map((leg) => ({ from: leg.from, ...measures(leg) })),
@@ -202,8 +218,8 @@ function describeRoute(route: RouteData, heading: string): string {
     "; ",
     join(" via ", describeMeasures(route), route.num_legs === 1 && roads[0]),
     typical && `typically ${formatSeconds(typical)}`,
-    route.leave_by && `leave by ${route.leave_by} (the destination's clock)`,
-    route.arrive_at && `arrives at ${route.arrive_at} (the start's clock)`,
+    route.leave_by && `leave by ${route.leave_by} (same clock as arrive_by)`,
+    route.arrive_at && `arrives at ${route.arrive_at} (same clock as depart_at)`,
     jammed > 0 && `${formatMeters(jammed)} of heavy traffic`,
     route.uses && `includes a ${route.uses.join(" and a ")}`,
   );

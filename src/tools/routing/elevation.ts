@@ -58,7 +58,9 @@ export const elevationTool = defineTool({
         `${index + 1}. ${name ?? formatPosition([longitude, latitude])}: ${elevation ?? "unknown"}`
       ),
       profile &&
-        `Climb ${profile.climb} m, descent ${profile.descent} m, between ${profile.min} and ` +
+        `${
+            profile.elevations.includes(null) ? "Climb at least" : "Climb"
+          } ${profile.climb} m, descent ${profile.descent} m, between ${profile.min} and ` +
           `${profile.max} m.\nEvery ${formatMeters(profile.spacing)}: ` +
           profile.elevations.map((height) => height ?? "?").join(" "),
       `${resolution}.`,
@@ -101,6 +103,10 @@ async function alongLine(value: unknown, mostSamples: number, context: ToolConte
   const elevations = await heightsAt(positions, context);
   const known = elevations.filter((height) => height !== null);
   if (known.length === 0) throw new ToolError("Mapbox has no terrain data along this line.");
+
+  if (known.length < samples) {
+    context.notes.warn(`Climb and descent cover only ${known.length} of the ${samples} samples.`);
+  }
 
   const rises = known.slice(1).map((height, index) => height - known[index]!);
   const profile: Profile = {

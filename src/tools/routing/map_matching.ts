@@ -10,6 +10,7 @@ import { plainProfileArg, pointsArg, record } from "../fields.ts";
 import { defineTool, type ToolContext } from "../tool.ts";
 import { ignoreFor } from "./options.ts";
 import {
+  describeAnnotations,
   describeGeometry,
   describeMeasures,
   inlineArgs,
@@ -83,7 +84,8 @@ export const mapMatchingTool = defineTool({
 
     const gaps = gapsOf(runs, trace);
     const dropped = trace.length - matched.size;
-    if (dropped > 0) notes.warn(`${dropped} of ${trace.length} points were not matched to a road.`);
+    const fate = notes.partial ? "were not fetched, or not matched" : "were not matched to a road";
+    if (dropped > 0) notes.warn(`${dropped} of ${trace.length} points ${fate}.`);
     if (gaps.length > 0) {
       notes.warn(`${count(gaps.length, "gap")} in the match, not counted in the distance.`);
     }
@@ -147,6 +149,7 @@ export const mapMatchingTool = defineTool({
       `Matched ${describeMeasures(totals)} at usual speeds.`,
       ...matchings.flatMap((matching, index) => [
         `${index + 1}. ${describeMeasures(matching)}, confidence ${matching.confidence}`,
+        describeAnnotations(matching.legs),
         describeGeometry(matching.geometry, geometries ?? overview),
       ]),
       ...gaps.map((gap) =>

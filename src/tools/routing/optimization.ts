@@ -9,6 +9,7 @@ import { languageArg, pointsArg, profileArg, record } from "../fields.ts";
 import { stopLabel } from "../resolve.ts";
 import { defineTool } from "../tool.ts";
 import {
+  describeAnnotations,
   describeGeometry,
   describeMeasures,
   inlineArgs,
@@ -134,6 +135,7 @@ export const optimizationTool = defineTool({
           describeMeasures(leg)
         })`,
       ]),
+      describeAnnotations(trip!.legs),
       describeGeometry(trip!.geometry, geometries ?? overview),
     ),
 });

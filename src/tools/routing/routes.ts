@@ -104,6 +104,16 @@ export function inlineGeometry(
   return encodePolyline(shown[0]!, geometries === "polyline" ? 5 : 6);
 }
 
+/** The annotations that a caller asked for, each as one list along the whole way. */
+export function describeAnnotations(legs: Pick<Leg, "annotation">[] = []): string {
+  const lists = legs.flatMap(({ annotation = {} }) => Object.entries(annotation));
+  const byName = Map.groupBy(lists.filter(([, values]) => values), ([name]) => name);
+  return Array.from(
+    byName,
+    ([name, lists]) => `${name} by segment: ${lists.map(([, values]) => values).flat().join(" ")}`,
+  ).join("\n");
+}
+
 /** A caller who asked for geometry by name gets it in the text too. */
 export function describeGeometry(geometry: unknown, wanted: unknown): string | false {
   return Boolean(wanted && geometry) && `Geometry: ${JSON.stringify(geometry)}`;

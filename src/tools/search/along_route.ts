@@ -82,8 +82,11 @@ export const searchAlongRouteTool = defineTool({
   text: ({ route_km, route_ref, places, candidates, too_far }, { max_detour_minutes }) =>
     join(
       "\n",
-      `${count(places.length, "place")} along ${route_km} km with a detour of at most ` +
-        `${max_detour_minutes} min, picked for spread from ${candidates} found.`,
+      `${count(places.length, "place")} along ${route_km} km${
+        places.every((place) => place.detour_minutes !== undefined)
+          ? ` with a detour of at most ${max_detour_minutes} min`
+          : ", not all timed"
+      }, picked for spread from ${candidates} found.`,
       too_far && `Left out ${too_far} whose detour is longer.`,
       ...places.map((place, index) =>
         describeFound(

@@ -57,12 +57,17 @@ export const reachablePlacesTool = defineTool({
       );
     }
 
+    const untimed = places.filter(({ duration }) => duration === undefined).length;
+    if (untimed > 0) {
+      notes.warn(`${count(untimed, "place")} in the area could not be timed, and may be quicker.`);
+    }
+
     const title = `${minutes} min ${profile}`;
     const start = originMarker(origin, name);
     const area = contourFeatures(contours, profile, "time");
     return {
       data: {
-        count: places.filter(({ duration }) => duration !== undefined).length,
+        count: places.length - untimed,
         complete,
         places: places.slice(0, limit).map((timed) => ({
           ...toFound(timed.place),
@@ -75,7 +80,10 @@ export const reachablePlacesTool = defineTool({
           backdrop: [start],
         }),
         note: places.length > limit
-          ? `These are the ${limit} quickest. The ref holds all: page it with read_data_tool.`
+          ? `These are the ${
+            untimed > 0 ? `first ${limit}` : `${limit} quickest`
+          }. The ref holds all: ` +
+            "page it with read_data_tool."
           : undefined,
       },
       dataset: {
