@@ -10,8 +10,10 @@ const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* /;
 const FORMS = [
   /^(?<year>\d{4})[./-](?<month>\d\d?)(?:[./-](?<day>\d\d?))?(?![\d./-])/,
   /^(?<first>\d\d?)(?<mark>[./-])(?<second>\d\d?)\k<mark>(?<year>\d{4}|\d\d)\b/,
-  /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?<name>\p{L}{3,9})\.?[ -](?<year>\d{4}|\d\d)\b/u,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|\.| de)?[ -](?<name>\p{L}{3,10})(?:\.| de)?[ -](?<year>\d{4}|\d\d)\b/u,
   /^(?<name>\p{L}{3,9})\.? (?:(?<day>\d\d?)(?:st|nd|rd|th)?,? )?(?<year>\d{4})\b/u,
+  /^(?<name>\p{L}{3})-(?<year>\d{4}|\d\d)$/u,
+  /^(?<month>0?[1-9]|1[0-2])\/(?<year>\d{4})$/,
 ];
 /** What follows, such as a zone, is passed over: times compare by the clock as written. */
 const CLOCK =
@@ -68,7 +70,7 @@ const monthNumber = (name: string): number => MONTHS.findIndex((m) => m.startsWi
 
 function fieldsOf(value: unknown): Fields | undefined {
   if (typeof value !== "string" || value.length > LONGEST_DATE) return undefined;
-  if (!/\d[./:-]\d|\d{4}|\d ?[ap]\.?m|^\d.* \d|^\d+-\p{L}+-\d/iu.test(value)) return undefined;
+  if (!/\d[./:-]\d|\d{4}|\d ?[ap]\.?m|^\d.* \d|\p{L}-\d/iu.test(value)) return undefined;
   const text = value.toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
   const date = FORMS.values().map((form) => form.exec(text)).find(Boolean);
   const fields: Fields = date?.groups ?? {};

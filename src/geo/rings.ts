@@ -26,7 +26,11 @@ export function polygonsFrom(rings: Line[], onOverlap?: (index: number) => void)
     const stride = Math.ceil(ring.length / VERTICES_SAMPLED);
     const sample = ring.filter((_, i) => i > 0 && i % stride === 0);
     const home = shells.slice(-SHELLS_TRIED).findLast((shell) => {
-      const places = sample.map(shell.locate ??= locator(shell.polygon[0]!));
+      const locate = shell.locate ??= locator(shell.polygon[0]!);
+      const places = sample.map((vertex, i) => {
+        const place = locate(vertex);
+        return place === "outside" && locate(drawnIn(sample, i)) === "inside" ? "edge" : place;
+      });
       const strays = places.filter((place) => place === "outside").length / places.length;
       if (strays <= STRAY_SHARE) return true;
       if (places.includes("inside")) onOverlap?.(index);
@@ -41,6 +45,14 @@ export function polygonsFrom(rings: Line[], onOverlap?: (index: number) => void)
 /** Some programs write a MultiPolygon's parts as the rings of one Polygon. */
 export function regroup(polygons: Polygon[]): Polygon[] {
   return polygons.flatMap((rings) => polygonsFrom(rings));
+}
+
+/** A vertex moved a little towards its neighbours. Rounding may have put it just over a shell. */
+function drawnIn(ring: Line, index: number): Position {
+  const [x, y] = ring[index]!;
+  const [a, b] = [ring.at(index - 1)!, ring[index + 1] ?? ring[0]!];
+  const east = wrapLongitude(a[0] - x) + wrapLongitude(b[0] - x);
+  return [x + east / 1000, y + (a[1] + b[1] - 2 * y) / 1000];
 }
 
 function locator(shell: Line) {

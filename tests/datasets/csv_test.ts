@@ -178,6 +178,11 @@ Deno.test("a title as wide as the table is no header", () => {
   }]);
 });
 
+Deno.test("a header may begin with #, above rows that read like headings", () => {
+  const [first] = rowsOf("#,name,note,lat,lon\nA1,Lat Phrao,long queue,13.8N,100.6E");
+  assert.deepEqual([first.name, first.at], ["Lat Phrao", [100.6, 13.8]]);
+});
+
 Deno.test("pasted coordinates do not settle another column's decimal mark", () => {
   const { warnings } = parse("lat;lon;umsatz\n51.05;13.74;1.500\n52.1;9.1;950");
   assert.match(warnings[0], /Kept umsatz as text/);

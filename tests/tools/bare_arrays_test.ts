@@ -28,6 +28,13 @@ Deno.test("a ring is a hole only if it lies inside, on either side of 180", asyn
   }
 });
 
+Deno.test("a hole that rounding has put just over its shell is still a hole", async () => {
+  await using mcp = await connect();
+  const [shell, hole] = [box(0, 0, 1, 1), [[0.2, 0.4], [1.000001, 0.5], [0.2, 0.6]]];
+  const expected = await areaOf(mcp, [shell]) - await areaOf(mcp, [hole]);
+  assertNear(await areaOf(mcp, [shell, hole]), expected, expected / 1e5);
+});
+
 Deno.test("overlapping rings are merged by union_tool, and refused elsewhere", async () => {
   await using mcp = await connect();
   const rings = [box(0, 0, 2, 2), box(1, 1, 3, 3), box(0.1, 0.1, 0.5, 0.5)];

@@ -36,6 +36,8 @@ Deno.test("amounts, dates and times sort by their meaning", async () => {
       ["12/20/2026 9am EST", "1/15/2027 10:00 AM EST", "1/15/2027 1:00 PM EST"],
       ["15.01.2027 9:00 Uhr", "15.01.2027 10:00 Uhr", "01.02.2027"],
       ["15/01/27", "13/03/29", "20/06/31"],
+      ["Dec-26", "Jan-27", "Feb-27"],
+      ["12/2026", "1/2027", "02/2027"],
       ["1 day", "3 Days", "10 days"],
       ["1012 AB", "2511 KG", "3011 AD"],
       ["3 Main St", "5 Broadway", "12 Route 66", "100 Broadway"],
@@ -72,6 +74,7 @@ Deno.test("what cannot be ordered for sure is refused, with a mend that works", 
   const grams = await columnOf(mcp, ["500 g", "1500 g"]);
   assert.match(await grams.refusal(where(">", "1 kg")), /is in g, and "1 kg" is not/);
   assert.match(await (await columnOf(mcp, ["5 Okt 26"])).refusal(sort), /YYYY-MM-DD/);
+  assert.match(await (await columnOf(mcp, ["5 de enero de 2027"])).refusal(sort), /YYYY-MM-DD/);
   const euros = await columnOf(mcp, ["1.200 €", "950 €"]);
   assert.match(await euros.refusal(sort), /Repeat the call with decimal set/);
   assert.deepEqual(await euros.read({ ...sort, decimal: "comma" }), ["950 €", "1.200 €"]);

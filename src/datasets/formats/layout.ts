@@ -62,8 +62,10 @@ function layoutWith(delimiter: string, text: string): Layout {
     (index <= first || isHeadings(rows[index]!)) &&
     coordinatePairs(rows[index]!.filter(isOneCell)).length > 0
   );
-  // A comment may speak of lat and lon too, though a header may also start with #.
-  const named = naming.find((index) => !rows[index]![0]!.startsWith("#")) ?? naming.at(-1) ?? -1;
+  // A comment may speak of lat and lon too. The real header then follows it.
+  const isComment = (index: number): boolean =>
+    rows[index]![0]!.startsWith("# ") && naming.some((other) => other > index);
+  const named = naming.find((index) => !isComment(index)) ?? -1;
   // A title as wide as the table gives itself away by its numbers, as in "Date:, 5.1.2027".
   const addressed = rows.slice(0, first + TITLE_ROWS)
     .findIndex((cells) => isHeadings(cells) && addressColumns(cells).length > 1);

@@ -83,7 +83,7 @@ function detect(names: string[], sample: Row[], found: Collector): LocationColum
     names.filter((name) => sample.some((row) => test(row[name])));
   const pairs = coordinatePairs(names)
     .filter(([x]) => !holdsHemispheres(x, "longitude", sample));
-  const isSplit = pairs.every(([x]) => /deg|min|sec/i.test(x)) &&
+  const isSplit = pairs.every(([x]) => /(deg|min|sec)[a-z]*\W?$/i.test(x)) &&
     [/deg/i, /min/i].every((part) => pairs.some(([x]) => part.test(x)));
   if (isSplit) {
     throw new ToolError(
