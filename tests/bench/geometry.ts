@@ -108,6 +108,7 @@ const smallRows = [];
 for (const [name, args] of Object.entries(small)) {
   smallRows.push([name, ...(await race(caller(`${name}_tool`, args), 201)).row]);
 }
+smallRows.push(["A ping, with no tool", ...(await race((s) => s.request("ping"), 201)).row]);
 report("Small geometry", HEADER, smallRows);
 
 const growing = {
