@@ -62,7 +62,9 @@ export function matches(
     order === 0 ? op.endsWith("=") : op.startsWith("<") ? order < 0 : order > 0;
   const amounts = toNumbers(values, column);
   if (!amounts) {
-    if (!Number.isNaN(number)) warn(`${name} holds text, so it was compared as text.`);
+    if (!Number.isNaN(number) && !isDate(wanted)) {
+      warn(`${name} holds text, so it was compared as text.`);
+    }
     const sortable = sortableText(values, name), bound = sortable(wanted);
     return values.map((value) =>
       !isBlank(value) && passes(collator.compare(sortable(value), bound))

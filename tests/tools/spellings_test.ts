@@ -94,6 +94,16 @@ Deno.test("a bound may be spelt another way, and the whole column settles day an
   ]);
 });
 
+Deno.test("comparing a number with text warns, and comparing times does not", async () => {
+  await using mcp = await connect();
+  const filter = async (cells, bound) =>
+    mcp.call("read_data_tool", { ref: (await columnOf(mcp, cells)).ref, ...where(">", bound) });
+  assertWarns(await filter(["low", "high"], "9"), /compared as text/);
+  const later = await filter(["8:30 AM", "1:00 PM"], "9 am");
+  assert.deepEqual(later.data.rows, [[2, "1:00 PM"]]);
+  assert.doesNotMatch(later.text, /compared as text/);
+});
+
 Deno.test("a sum keeps its unit, and leaves out what is in another", async () => {
   await using mcp = await connect();
   const sumOf = async (cells) =>
