@@ -28,13 +28,16 @@ export class Dates {
   /** Whether most of the column is dates or times. */
   readonly areMost: boolean;
   readonly #order: "day first" | "month first" | undefined;
+  /** Parsing is slow, so each distinct date of the column is parsed once. */
+  readonly #parsed = new Map<unknown, Fields>();
 
   constructor(values: unknown[]) {
     let [filled, dated, dayFirst, monthFirst, dotted] = [0, 0, false, false, false];
     for (const value of values) {
       if (value) filled++;
-      const fields = fieldsOf(value);
+      const fields = this.#fieldsOf(value);
       if (!fields) continue;
+      this.#parsed.set(value, fields);
       dated++;
       dayFirst ||= Number(fields.first) > 12;
       monthFirst ||= Number(fields.second) > 12;
@@ -48,7 +51,7 @@ export class Dates {
 
   /** The value in a form of ISO 8601 that sorts as text, unless its day or month is in doubt. */
   toIso(value: unknown): string | undefined {
-    const { year, name, first, second, time = "", ...known } = fieldsOf(value) ?? {};
+    const { year, name, first, second, time = "", ...known } = this.#fieldsOf(value) ?? {};
     if (!year) return time || undefined;
     let { month, day } = known;
     if (name) month = String(monthNumber(name) || "");
@@ -58,6 +61,10 @@ export class Dates {
     if (!month) return undefined;
     const century = year.length === 4 ? "" : Number(year) < CENTURY_PIVOT ? "20" : "19";
     return `${century}${year}-${pad(month)}${day ? `-${pad(day)}` : ""}${time && `t${time}`}`;
+  }
+
+  #fieldsOf(value: unknown): Fields | undefined {
+    return this.#parsed.get(value) ?? fieldsOf(value);
   }
 }
 

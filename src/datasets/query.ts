@@ -21,9 +21,10 @@ export function toText(value: unknown): string {
 /** Returns the function that gives each value as text that sorts rightly, dates included. */
 function sortableText(values: unknown[], name: string): (value: unknown) => string {
   const dates = new Dates(values);
+  if (!dates.areMost) return (value) => toText(value ?? "");
   return (value) => {
-    const iso = dates.areMost ? dates.toIso(value) : undefined;
-    if (iso || !dates.areMost || !isDate(value)) return iso ?? toText(value ?? "");
+    const iso = dates.toIso(value);
+    if (iso || !isDate(value)) return iso ?? toText(value ?? "");
     throw new ToolError(
       `${name} holds dates such as ${quote(value)}, whose day and month cannot be told for sure. ` +
         "Write them as YYYY-MM-DD, or filter with contains.",
