@@ -8,6 +8,11 @@ import { fanOut, slices } from "./fan_out.ts";
 import { type Job, Notes } from "./job.ts";
 import { doubtAbout, namesakes, resembles } from "./match_quality.ts";
 
+interface WeakMatch {
+  match: Place;
+  doubt: string;
+}
+
 /** From this many names on, one batch beats Search Box's ten requests a second. */
 const BATCH_FROM = 5;
 
@@ -72,9 +77,9 @@ async function findAddresses(
   job: Job,
   names: string[],
   proximity?: Position,
-) {
+): Promise<{ found: Map<string, Place>; doubtful: Map<string, WeakMatch> }> {
   const found = new Map<string, Place>();
-  const doubtful = new Map<string, { match: Place; doubt: string }>();
+  const doubtful = new Map<string, WeakMatch>();
   const addresses = names.filter((name) => /\d/.test(name) && geocodable(name));
   if (addresses.length < BATCH_FROM) return { found, doubtful };
   // Search Box makes up for a batch that fails, so that leaves the result whole.

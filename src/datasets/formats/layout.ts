@@ -72,12 +72,12 @@ function layoutWith(delimiter: string, text: string): Layout {
   const isTitle = addressed > first && !isHeadings(rows[first]!) &&
     addressColumns(rows[first]!).length === 0;
   const header = named >= 0 ? named : isTitle ? addressed : first;
-  const width = rows[header]?.length ?? 0;
-  const fitting = rows.slice(header).filter(({ length }) => length > 1 && length <= width).length;
+  const columns = rows[header]?.length ?? 0;
+  const fitting = rows.slice(header).filter(({ length }) => length > 1 && length <= columns).length;
   // A lone column of addresses is full of commas that separate nothing.
   const isAddressList = rows[0]?.length === 1 && /^(\w+[ _])?\p{L}+$/u.test(rows[0][0]!) &&
     addressColumns(rows[0]).length > 0 && /\d/.test(rows[1]?.join() ?? "") && usual === 1;
-  const score = (named >= 0 || isAddressList ? SAMPLE_ROWS : 0) + fitting + width / MAX_COLUMNS;
+  const score = (named >= 0 || isAddressList ? SAMPLE_ROWS : 0) + fitting + columns / MAX_COLUMNS;
   return { delimiter, rows, header, width: data[header]?.length ?? 0, score };
 }
 

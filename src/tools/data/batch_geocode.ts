@@ -71,12 +71,10 @@ export const batchGeocodeTool = defineTool({
     const judged = rows.map((row, index) => {
       const query = addresses[index]!;
       const match = matches.get(queries[index]);
-      const reason = match
-        ? doubtAbout(query, match) ?? streetOnly(match)
-        : row.geometry
-        ? row.properties.geocode_status === "weak" ? "weak before" : undefined
-        : whyUnmatched(query, matches);
-      const status = !reason ? "matched" : match ?? row.geometry ? "weak" : "failed";
+      const geometry = row.geometry ?? match?.geometry ?? null;
+      const doubt = match ? doubtAbout(query, match) ?? streetOnly(match) : earlierDoubt(row);
+      const reason = geometry ? doubt : whyUnmatched(query, matches);
+      const status = !geometry ? "failed" : doubt ? "weak" : "matched";
       const label = match ? labelOf(match) : row.properties.geocode_match as string | undefined;
       const report = {
         row: index + 1,
@@ -86,11 +84,7 @@ export const batchGeocodeTool = defineTool({
         reason,
       };
       const properties = { ...row.properties, geocode_status: status, geocode_match: label };
-      return {
-        status,
-        report,
-        row: row.geometry ? row : { ...row, geometry: match?.geometry ?? null, properties },
-      };
+      return { status, report, row: row.geometry ? row : { ...row, geometry, properties } };
     });
     const having = (wanted: string): RowReport[] =>
       judged.filter(({ status }) => status === wanted).map(({ report }) => report);
@@ -143,6 +137,10 @@ function streetOnly({ properties }: Place): string | undefined {
   return properties.feature_type === "street" ? "matched only a street" : undefined;
 }
 
+function earlierDoubt({ properties }: Feature): string | undefined {
+  return properties.geocode_status === "weak" ? "weak before" : undefined;
+}
+
 function whyUnmatched(address: string, asked: Map<string | undefined, unknown>): string {
   const query = geocodable(address);
   if (!query) return /[\p{L}\p{N}]/u.test(address) ? "too long for an address" : "no address";
@@ -168,7 +166,8 @@ async function readRows(
     throw new ToolError(`columns: name those that make up the address, from: ${choices}.`);
   }
   // A house number goes with its street, on whichever side the columns have it.
-  const line = keys.filter((key) => houseAndStreet(keys)?.includes(key));
+  const pair = houseAndStreet(keys);
+  const line = keys.filter((key) => pair?.includes(key));
   const groups = keys.flatMap((key) => key === line[0] ? [line] : key === line[1] ? [] : [[key]]);
   const addressOf = ({ properties }: Feature): string =>
     join(

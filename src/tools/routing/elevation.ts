@@ -57,15 +57,16 @@ export const elevationTool = defineTool({
       ...points.map(({ name, longitude, latitude, elevation }, index) =>
         `${index + 1}. ${name ?? formatPosition([longitude, latitude])}: ${elevation ?? "unknown"}`
       ),
-      profile &&
-        `${
-            profile.elevations.includes(null) ? "Climb at least" : "Climb"
-          } ${profile.climb} m, descent ${profile.descent} m, between ${profile.min} and ` +
-          `${profile.max} m.\nEvery ${formatMeters(profile.spacing)}: ` +
-          profile.elevations.map((height) => height ?? "?").join(" "),
+      profile && describeProfile(profile),
       `${resolution}.`,
     ),
 });
+
+function describeProfile({ climb, descent, min, max, spacing, elevations }: Profile): string {
+  const heading = elevations.includes(null) ? "Climb at least" : "Climb";
+  return `${heading} ${climb} m, descent ${descent} m, between ${min} and ${max} m.\n` +
+    `Every ${formatMeters(spacing)}: ${elevations.map((height) => height ?? "?").join(" ")}`;
+}
 
 async function heightsAt(positions: Position[], context: ToolContext): Promise<(number | null)[]> {
   context.mapbox.budget.plan({ requests: positions.length });

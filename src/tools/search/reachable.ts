@@ -62,6 +62,7 @@ export const reachablePlacesTool = defineTool({
       notes.warn(`${count(untimed, "place")} in the area could not be timed, and may be quicker.`);
     }
 
+    const shown = untimed > 0 ? `first ${limit}` : `${limit} quickest`;
     const title = `${minutes} min ${profile}`;
     const start = originMarker(origin, name);
     const area = contourFeatures(contours, profile, "time");
@@ -80,10 +81,7 @@ export const reachablePlacesTool = defineTool({
           backdrop: [start],
         }),
         note: places.length > limit
-          ? `These are the ${
-            untimed > 0 ? `first ${limit}` : `${limit} quickest`
-          }. The ref holds all: ` +
-            "page it with read_data_tool."
+          ? `These are the ${shown}. The ref holds all: page it with read_data_tool.`
           : undefined,
       },
       dataset: {
